@@ -1,0 +1,1 @@
+"""Code completion that knows when to keep quiet."""

@@ -1,0 +1,1 @@
+"""Whether to skip, hide or show."""

@@ -1,0 +1,37 @@
+"""The folder that holds everything stored and learned."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+OWNER_ONLY = 0o700
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls) -> Self:
+        chosen = os.environ.get("RETICENT_HOME")
+        return cls(Path(chosen).expanduser() if chosen else user_data_path("reticent", False))
+
+    @property
+    def store(self) -> Path:
+        return self.root / "telemetry.db"
+
+    @property
+    def gates(self) -> Path:
+        return self.root / "gates"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    def create(self) -> None:
+        """Call before writing anything, so that no other user can read what is written."""
+        self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+        self.root.chmod(OWNER_ONLY)

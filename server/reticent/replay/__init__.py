@@ -1,0 +1,1 @@
+"""Simulated typing, through the real engine."""

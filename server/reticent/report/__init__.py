@@ -1,0 +1,1 @@
+"""One page on what the gate did for the user."""

@@ -1,0 +1,1 @@
+"""How carefully suggestions are read."""

@@ -1,0 +1,217 @@
+"""Every setting, with its type, default and description, and how wrong ones are handled."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+from msgspec.inspect import StructType, type_info
+
+
+class Section(msgspec.Struct, frozen=True, rename="camel"):
+    pass
+
+
+class BackendSettings(Section, frozen=True):
+    kind: Annotated[
+        Literal["workspace", "embedded", "llamacpp", "ollama", "openai", "mistral"],
+        Meta(description="What writes suggestions. `workspace` needs no model or download."),
+    ] = "workspace"
+    url: Annotated[
+        str,
+        Meta(
+            description="The model server's address, with or without `/v1`.",
+            pattern=r"^$|^https?://[^\s/]+\S*$",
+        ),
+    ] = ""
+    model: Annotated[str, Meta(description="The model's name, or its GGUF file.")] = ""
+    template: Annotated[
+        Literal["", "none", "qwen", "starcoder", "codellama", "deepseek", "codestral"],
+        Meta(
+            description="The fill-in-the-middle template for `openai`. Empty sends `prompt` and "
+            "`suffix`; `none` sends only the code before the cursor."
+        ),
+    ] = ""
+    timeout: Annotated[
+        float, Meta(description="Seconds that a model may take over one suggestion.", gt=0)
+    ] = 15.0
+    threads: Annotated[
+        int, Meta(description="Threads for the embedded model. 0 leaves one core free.", ge=0)
+    ] = 0
+    idle_minutes: Annotated[
+        float, Meta(description="Idle minutes after which the embedded model is unloaded.", gt=0)
+    ] = 10.0
+
+
+class GateSettings(Section, frozen=True):
+    mode: Annotated[
+        Literal["auto", "off", "manual"],
+        Meta(
+            description="`auto` holds back what you would reject, `off` shows everything and "
+            "still learns, and `manual` suggests only on the override."
+        ),
+    ] = "auto"
+    min_rejected: Annotated[
+        float,
+        Meta(
+            description="First promise: at least this share of what is hidden would have been "
+            "rejected.",
+            ge=0,
+            le=1,
+        ),
+    ] = 0.9
+    max_lost: Annotated[
+        float,
+        Meta(
+            description="Second promise: at most this share of the characters that you would "
+            "have accepted is hidden.",
+            ge=0,
+            le=1,
+        ),
+    ] = 0.1
+    audit: Annotated[
+        bool,
+        Meta(
+            description="Show a random few of the suggestions that the gate would hold back, so "
+            "that it finds out when it hides too much."
+        ),
+    ] = True
+
+
+class CompletionSettings(Section, frozen=True):
+    in_comments: Annotated[bool, Meta(description="Suggest inside comments.")] = True
+    blocks: Annotated[
+        bool, Meta(description="Suggest a whole block where the syntax calls for one.")
+    ] = True
+
+
+class ContextSettings(Section, frozen=True):
+    issues_file: Annotated[
+        str,
+        Meta(description="Open issues, as `gh issue list --json number,title,body` writes them."),
+    ] = ""
+    use_gh: Annotated[
+        bool, Meta(description="Fetch the repository's open issues by running `gh`.")
+    ] = False
+
+
+class TelemetrySettings(Section, frozen=True):
+    enabled: Annotated[
+        bool,
+        Meta(description="Record decisions and outcomes on this machine, for the gate to learn."),
+    ] = True
+    store_code: Annotated[
+        bool, Meta(description="Also store each suggestion and the code around it.")
+    ] = False
+    export_code: Annotated[bool, Meta(description="Include stored code in exports.")] = False
+
+
+class LearningSettings(Section, frozen=True):
+    automatic: Annotated[
+        bool, Meta(description="Retrain the gate in the background while you are idle.")
+    ] = True
+
+
+class ReviewSettings(Section, frozen=True):
+    hint: Annotated[
+        bool,
+        Meta(description="Say so in the status bar after a long run of accepting without reading."),
+    ] = True
+
+
+class Settings(Section, frozen=True):
+    backend: BackendSettings = BackendSettings()
+    gate: GateSettings = GateSettings()
+    completion: CompletionSettings = CompletionSettings()
+    context: ContextSettings = ContextSettings()
+    telemetry: TelemetrySettings = TelemetrySettings()
+    learning: LearningSettings = LearningSettings()
+    review: ReviewSettings = ReviewSettings()
+    exclude: Annotated[
+        tuple[str, ...],
+        Meta(
+            description="Files that are never completed, indexed or used as context, written as "
+            "in `.gitignore`."
+        ),
+    ] = ()
+    languages: Annotated[
+        dict[str, bool],
+        Meta(
+            description='Switches by language id, such as `{"markdown": false}`. `*` is the rest.'
+        ),
+    ] = {}
+
+
+# Falling back to the default of one of these could send code where the user didn't mean it to go.
+_NO_SAFE_DEFAULT = ("backend", "exclude", "languages")
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A setting that could not be used."""
+
+    name: str
+    cause: str
+
+    @property
+    def blocks_completions(self) -> bool:
+        return self.name.lower().startswith(_NO_SAFE_DEFAULT) or not self.name
+
+    def __str__(self) -> str:
+        subject = f"The setting reticent.{self.name}" if self.name else "The settings object"
+        effect = (
+            "Completions are off until it is fixed."
+            if self.blocks_completions
+            else "The default is used."
+        )
+        return f"{subject} is wrong: {self.cause}. {effect}"
+
+
+def parse_settings(raw: object) -> tuple[Settings, list[Mistake]]:
+    """Keep every setting that is right, and name each one that is wrong."""
+    mistakes: list[Mistake] = []
+    usable = dict(_usable(Settings, raw, "", mistakes))
+    return msgspec.convert(usable, Settings), mistakes
+
+
+def _usable(
+    section: type[Section], raw: object, path: str, mistakes: list[Mistake]
+) -> Iterator[tuple[str, Any]]:
+    if raw is None:
+        return
+    if not isinstance(raw, Mapping):
+        mistakes.append(Mistake(path, "expected an object"))
+        return
+    types = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+    for key, value in raw.items():
+        name = f"{path}.{key}" if path else key
+        if key not in types:
+            mistakes.append(Mistake(name, f"there is no such setting (only {', '.join(types)})"))
+        elif isinstance(type_info(types[key]), StructType):
+            yield key, dict(_usable(types[key], value, name, mistakes))
+        elif value is not None:
+            try:
+                yield key, msgspec.convert(value, types[key])
+            except msgspec.ValidationError:
+                mistakes.append(Mistake(name, f"expected {_expectation(types[key])}"))
+
+
+def _expectation(annotation: object) -> str:
+    """What a value must be, without quoting the wrong one: an address can hold a password."""
+    match msgspec.json.schema(annotation):
+        case {"enum": choices}:
+            return "one of " + ", ".join(f'"{choice}"' for choice in choices)
+        case {"pattern": _}:
+            return "an address that starts with http:// or https://"
+        case {"minimum": low, "maximum": high}:
+            return f"a number from {low} to {high}"
+        case {"type": kind}:
+            return {
+                "array": "a list of strings",
+                "boolean": "true or false",
+                "integer": "a whole number, 0 or more",
+                "number": "a number above 0",
+                "object": "an object whose values are true or false",
+            }.get(kind, "a string")
+    return "another value"

@@ -1,0 +1,1 @@
+"""Filters for bad model output."""
