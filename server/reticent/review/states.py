@@ -1,0 +1,109 @@
+"""The review state of every event, and how far to trust it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reticent.review.events import Events, Floats, Indices, responses_to
+from reticent.review.inference import Lanes, smoothed, viterbi
+from reticent.review.model import PRIOR, Model
+from reticent.review.naming import State, name_states
+from reticent.review.selection import ENOUGH_EVENTS, fit_by_size, fit_with_prior
+from reticent.telemetry.table import Table
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The rows of a table or file that were reviewed. Each session's rows are in order."""
+
+    rows: Indices
+    people: NDArray[Any]
+    sessions: NDArray[Any]
+    responses: Indices
+    dwell: Floats
+
+    @classmethod
+    def of(cls, table: Table) -> "Verdicts":
+        rows, responses = responses_to(table["outcome"], table["edited"])
+        people, sessions, dwell = (table[name][rows] for name in ("person", "session", "dwell"))
+        return cls(rows, people, sessions, responses, dwell)
+
+
+@dataclass(frozen=True)
+class Review:
+    """The arrays have one entry for each of `rows`."""
+
+    rows: Indices
+    positions: Indices
+    """The event's place in its coding session, from 0."""
+    posteriors: Floats
+    """The chance of each `State`, given the whole session."""
+    states: NDArray[np.object_]
+    """The `State` on the likeliest path."""
+    model: Model
+    names: tuple[State, ...]
+    """The name of each of the model's states."""
+    trust: str
+    """How far the fit can be trusted, in plain words."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def has_rubber_stamp(self) -> bool:
+        return State.RUBBER_STAMP in self.names
+
+
+def review_table(table: Table) -> Review:
+    return review(Verdicts.of(table))
+
+
+def review(verdicts: Verdicts) -> Review:
+    """Fit a model to the verdicts, name its states, and decode them."""
+    rows = verdicts.rows
+    if not len(rows):
+        nothing = "No suggestion has been accepted or rejected yet."
+        return Review(
+            rows, rows, np.empty((0, len(State))), np.empty(0, object), PRIOR, (), nothing
+        )
+    events, event_of_row = Events.by_session(
+        verdicts.people, verdicts.sessions, verdicts.responses, verdicts.dwell
+    )
+    if len(events) < ENOUGH_EVENTS:
+        model = fit_with_prior(events).model
+    else:
+        model = min(fit_by_size(events), key=lambda fit: fit.bic).model
+    lanes = Lanes(events)
+    by_state = smoothed(model, lanes)
+    names = np.array(name_states(model, by_state.mean(axis=0)), object)
+    posteriors = by_state @ (names[:, None] == np.array(list(State), object))
+    return Review(
+        rows=rows,
+        positions=events.positions[event_of_row],
+        posteriors=posteriors[event_of_row],
+        states=names[viterbi(model, lanes)][event_of_row],
+        model=model,
+        names=tuple(names),
+        trust=_trust(events, len(model), posteriors),
+    )
+
+
+def _trust(events: Events, states: int, posteriors: Floats) -> str:
+    count = len(events)
+    if count < ENOUGH_EVENTS:
+        sentences = [
+            f"With only {count} reviewed suggestion{'s' * (count > 1)}, this leans on a prior "
+            f"and is a rough guess. From {ENOUGH_EVENTS:,} on, it rests on the data alone."
+        ]
+    elif states == 1:
+        sentences = [f"The {count:,} reviewed suggestions show no change of state."]
+    else:
+        sentences = [
+            f"Fitted to {count:,} reviewed suggestions, which support {states} states. If the "
+            f"model holds, about {posteriors.max(axis=1).mean():.0%} are named correctly."
+        ]
+    if untimed := count - int(events.timed.sum()):
+        sentences.append(f"No usable dwell for {untimed:,} of them.")
+    return " ".join(sentences)

@@ -1,0 +1,89 @@
+"""The status-bar hint after a sustained run of rubber-stamping."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from reticent.review.events import RESPONSES, Events, Floats, Response, responses_to
+from reticent.review.inference import Lanes, filtered
+from reticent.review.model import PRIOR
+from reticent.review.naming import State
+from reticent.telemetry.record import Outcome, Record
+
+HINT = "Your last several accepts were quick and left unchanged. Worth a second look?"
+
+# Careful people also take these at a glance, so a quick accept of one is no evidence either way.
+GLANCE_CHARS = 25
+EXPECTED_ACCEPT = 0.8
+
+RUN_LENGTH = 8
+RUN_CERTAINTY = 0.8
+# A run that ended longer ago than this is no longer what the user is doing.
+RECENT_SECONDS = 5 * 60
+DISPLAY_SECONDS = 2 * 60
+QUIET_SECONDS = 60 * 60
+# The filter has long forgotten anything earlier.
+REMEMBERED_EVENTS = 64
+
+_RUBBER_STAMP = list(State).index(State.RUBBER_STAMP)
+
+
+class ReviewWatch:
+    """Follows one user's current coding session under the prior model."""
+
+    def __init__(self) -> None:
+        self._records: list[Record] = []
+        self._run_end: float | None = -math.inf
+        """When the current run's last accept was shown. None if that must be worked out again."""
+        self._hinted = -math.inf
+
+    def note(self, record: Record) -> None:
+        """Take in a new record, or a later revision of one."""
+        if record.outcome not in RESPONSES and all(r.id != record.id for r in self._records):
+            return
+        records = [each for each in self._records if each.id != record.id]
+        if record.outcome in RESPONSES and not _is_obvious_accept(record):
+            records = sorted([*records, record], key=lambda each: each.time)
+        # The checks for edits can outlast a session, so the newest record says which is current.
+        current = [each for each in records if each.session == records[-1].session]
+        self._records, self._run_end = current[-REMEMBERED_EVENTS:], None
+
+    def hint(self, time: float) -> str | None:
+        """What the status bar should say at `time`, which is on the records' clock."""
+        if self._run_end is None:
+            self._run_end = _end_of_run(self._records)
+        if time - self._run_end > RECENT_SECONDS:
+            return None
+        if time - self._hinted >= QUIET_SECONDS:
+            self._hinted = time
+        return HINT if 0 <= time - self._hinted < DISPLAY_SECONDS else None
+
+
+def _is_obvious_accept(record: Record) -> bool:
+    obvious = record.chars < GLANCE_CHARS or (record.p2 or 0) >= EXPECTED_ACCEPT
+    return obvious and record.outcome == Outcome.ACCEPTED and not record.edited
+
+
+def _end_of_run(records: Sequence[Record]) -> float:
+    # An accept counts once it has been checked for edits.
+    settled = [r for r in records if r.outcome != Outcome.ACCEPTED or r.edited is not None]
+    if len(settled) < RUN_LENGTH:
+        return -math.inf
+    events = _events(settled)
+    stamping = _rubber_stamp_chances(events) >= RUN_CERTAINTY
+    stamping &= events.responses == Response.ACCEPT
+    return settled[-1].time if stamping[-RUN_LENGTH:].all() else -math.inf
+
+
+def _rubber_stamp_chances(events: Events) -> Floats:
+    return filtered(PRIOR, Lanes(events))[:, _RUBBER_STAMP]
+
+
+def _events(records: Sequence[Record]) -> Events:
+    _, responses = responses_to(
+        np.array([record.outcome for record in records], object),
+        np.array([record.edited for record in records], np.float64),
+    )
+    dwell = np.array([record.dwell for record in records], np.float64)
+    return Events(responses, dwell, first=np.arange(len(records)) == 0)
