@@ -1,0 +1,128 @@
+"""Reads exports, one person's or a whole team's, into one table."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reticent.errors import ReticentError
+from reticent.telemetry.export import FEATURE_PREFIX, FORMAT
+from reticent.telemetry.formats import is_plain_csv_without, read_any
+from reticent.telemetry.record import Decision, Outcome
+from reticent.telemetry.sheet import Sheet
+from reticent.telemetry.table import COLUMN_TYPES, Table
+
+# Twice what one machine is meant to train on. Both are checked before Parquet rows are read.
+MAX_ROWS = 20_000_000
+MAX_FEATURE_VALUES = 2_000_000_000
+# A table's `time` puts sessions this far apart, 115 days, to keep their order and no more.
+SESSION_SPACING = 1e7
+
+# Estimates would be silently wrong without any of these. The other columns may be left out.
+REQUIRED = (
+    *("id", "person", "session", "session_number", "session_seconds", "source", "decision"),
+    *("audited", "show_probability", "chars", "outcome", "chars_taken"),
+)
+_ONLY_IN_EXPORTS = ("session_number", "session_seconds", "show_probability", "export_format")
+_SHARES = ("p1", "p2", "show_probability", "edited")
+
+
+@dataclass(frozen=True)
+class Pool:
+    table: Table
+    duplicates: int
+    """How many rows were dropped because another with their id was at least as recent."""
+
+
+def is_export(path: Path) -> bool:
+    """Whether the file is meant as an export, even one that `read_export` finds fault with."""
+    return not is_plain_csv_without(path, _ONLY_IN_EXPORTS)
+
+
+def read_export(path: Path) -> Table:
+    return read_exports([path]).table
+
+
+def read_exports(paths: Sequence[Path]) -> Pool:
+    """Merge by id: the highest revision wins, and of equal ones the last."""
+    sheets = [read_any(path, REQUIRED) for path in paths]
+    headings = tuple(
+        dict.fromkeys(n for sheet in sheets for n in sheet.names if n.startswith(FEATURE_PREFIX))
+    )
+    _check(sheets, len(headings))
+
+    columns = {name: np.concatenate([_column(s, name) for s in sheets]) for name in COLUMN_TYPES}
+    columns["row"] = np.concatenate([np.arange(len(sheet)) for sheet in sheets])
+    total = len(columns["row"])
+    kept = _newest(columns["id"], columns["revision"])
+    kept = kept[np.lexsort((columns["time"][kept], _ranks(columns["person"][kept])))]
+    for name, values in columns.items():
+        columns[name] = values[kept]
+
+    # The matrix is most of the memory, so it is filled in place, a column at a time.
+    features = np.empty((len(kept), len(headings)), np.float32)
+    for index, heading in enumerate(headings):
+        features[:, index] = np.concatenate([_feature(sheet, heading) for sheet in sheets])[kept]
+    names = tuple(heading.removeprefix(FEATURE_PREFIX) for heading in headings)
+    return Pool(Table(columns, names, features), total - len(kept))
+
+
+def _check(sheets: Sequence[Sheet], features: int) -> None:
+    rows = sum(map(len, sheets))
+    if rows > MAX_ROWS or rows * features > MAX_FEATURE_VALUES:
+        raise ReticentError(
+            f"{rows:,} rows of {features:,} features are over the limit of {MAX_ROWS:,} rows or "
+            f"{MAX_FEATURE_VALUES:,} values. Use fewer files, or `reticent export --since`."
+        )
+    for sheet in sheets:
+        if "export_format" in sheet and (sheet.numbers("export_format") > FORMAT).any():
+            raise ReticentError(
+                f"{sheet.path} was exported by a newer version of Reticent. Upgrade to read it."
+            )
+
+
+def _column(sheet: Sheet, name: str) -> NDArray[Any]:
+    kind, required = COLUMN_TYPES[name], name in REQUIRED
+    if name == "time":
+        seconds = sheet.numbers("session_seconds", 0, SESSION_SPACING, required=True)
+        return sheet.numbers("session_number", 0, required=True) * SESSION_SPACING + seconds
+    if name not in sheet:
+        unknown = {object: "", np.float64: math.nan}.get(kind, 0)
+        return np.full(len(sheet), None if name == "overrides" else unknown, kind)
+    if name in ("decision", "outcome"):
+        return sheet.choices(name, Decision if name == "decision" else Outcome)
+    if kind is object:
+        text = sheet.text(name, required)
+        if name == "overrides":
+            text[text == ""] = None
+        return text
+    if kind is np.bool_:
+        return sheet.flags(name)
+    if kind is np.int32:
+        counts = sheet.numbers(name, 0, np.iinfo(np.int32).max, required)
+        return np.nan_to_num(counts).round().astype(kind)
+    return sheet.numbers(name, 0, 1 if name in _SHARES else math.inf, required)
+
+
+def _feature(sheet: Sheet, heading: str) -> NDArray[np.float32]:
+    if heading not in sheet:
+        return np.full(len(sheet), np.nan, np.float32)
+    largest = float(np.finfo(np.float32).max)
+    return sheet.numbers(heading, -largest, largest).astype(np.float32)
+
+
+def _newest(ids: NDArray[Any], revisions: NDArray[np.int32]) -> NDArray[np.intp]:
+    """The index of each id's highest revision, in the order in which the ids first appear."""
+    ranks = _ranks(ids)
+    order = np.lexsort((revisions, ranks))
+    return order[np.diff(ranks[order], append=-1) != 0]
+
+
+def _ranks(texts: NDArray[Any]) -> NDArray[np.int64]:
+    """A number for each distinct text, rising in the order in which they first appear."""
+    first: dict[str, int] = {}
+    return np.fromiter(map(first.setdefault, texts, range(len(texts))), np.int64, len(texts))
