@@ -1,0 +1,183 @@
+"""The table of languages: all that Reticent knows about each one, apart from its queries."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from reticent.text import spans as s
+from reticent.text.spans import Span
+
+
+@dataclass(frozen=True)
+class Grammar:
+    module: str
+    queries: tuple[str, ...]
+    """Files in `queries/`, without their `.scm`."""
+    function: str = "language"
+
+
+# Compared by identity, which makes a language a cheap cache key.
+@dataclass(frozen=True, eq=False)
+class Language:
+    id: str
+    """Its LSP language id."""
+    files: str = ""
+    """Lower-case suffixes and whole file names, separated by spaces."""
+    comment: str = ""
+    """What starts a line comment, if anything."""
+    spans: tuple[Span, ...] = ()
+    """Its comments and strings. Where two start at one place, the earlier in this list wins."""
+    header: str = ""
+    """A pattern for a line of code that opens a block by other means than a bracket."""
+    footer: str = ""
+    """A pattern for the word that closes such a block."""
+    prose: bool = False
+    """Whether sentences, fences and unpaired brackets are ordinary content."""
+    grammar: Grammar | None = None
+
+
+_C = (s.SLASHES, s.SLASH_STAR, s.DOUBLE, s.LONE_SINGLE)
+_JAVA = (s.TRIPLE_DOUBLE, *_C)
+_SCRIPT = (s.SPACED_HASH, s.DOUBLE, s.LONE_SINGLE)
+_MARKUP = (s.MARKUP_COMMENT, s.ATTRIBUTE)
+_COLON = r":$"
+_CASE = r"^(case\b.*|default):$"
+_OPEN_TAG = r"<(?!(br|hr|img|input|link|meta)\b)\w[^<>]*(?<!/)>$"
+
+_JAVASCRIPT = Language(
+    "javascript",
+    ".js .mjs .cjs",
+    "//",
+    (*_C, s.TEMPLATE, s.REGEX),
+    header=rf"{_CASE}|^{_OPEN_TAG}",
+    footer="</",
+    grammar=Grammar("tree_sitter_javascript", ("ecmascript", "javascript")),
+)
+_TYPESCRIPT_QUERIES = ("ecmascript", "typescript")
+
+LANGUAGES = (
+    Language(
+        "python",
+        ".py .pyi .pyw",
+        "#",
+        (s.HASH, s.TRIPLE_DOUBLE, s.TRIPLE_SINGLE, s.DOUBLE, s.SINGLE),
+        header=_COLON,
+        grammar=Grammar("tree_sitter_python", ("python",)),
+    ),
+    _JAVASCRIPT,
+    replace(_JAVASCRIPT, id="javascriptreact", files=".jsx"),
+    replace(
+        _JAVASCRIPT,
+        id="typescript",
+        files=".ts .mts .cts",
+        grammar=Grammar("tree_sitter_typescript", _TYPESCRIPT_QUERIES, "language_typescript"),
+    ),
+    replace(
+        _JAVASCRIPT,
+        id="typescriptreact",
+        files=".tsx",
+        grammar=Grammar("tree_sitter_typescript", _TYPESCRIPT_QUERIES, "language_tsx"),
+    ),
+    Language("java", ".java", "//", _JAVA, _CASE, grammar=Grammar("tree_sitter_java", ("java",))),
+    Language(
+        "go", ".go", "//", (*_C, s.RAW_BACKTICK), _CASE, grammar=Grammar("tree_sitter_go", ("go",))
+    ),
+    Language(
+        "rust",
+        ".rs",
+        "//",
+        (s.SLASHES, s.SLASH_STAR, s.RUST_RAW, s.MULTILINE_DOUBLE, s.CHARACTER),
+        grammar=Grammar("tree_sitter_rust", ("rust",)),
+    ),
+    Language("c", ".c", "//", (*_C, s.CHARACTER), _CASE, grammar=Grammar("tree_sitter_c", ("c",))),
+    # A `.h` file may be either, and this grammar reads both.
+    Language(
+        "cpp",
+        ".cpp .cc .cxx .h .hpp .hh .hxx",
+        "//",
+        (*_C, s.CHARACTER, s.CPP_RAW),
+        _CASE,
+        grammar=Grammar("tree_sitter_cpp", ("c", "cpp")),
+    ),
+    Language("csharp", ".cs", "//", (*_JAVA, s.VERBATIM), _CASE),
+    Language("kotlin", ".kt .kts", "//", _JAVA),
+    Language("scala", ".scala", "//", (*_JAVA[:-1], s.CHARACTER)),
+    Language("swift", ".swift", "//", _JAVA, _CASE),
+    Language("dart", ".dart", "//", (s.TRIPLE_SINGLE, *_JAVA), _CASE),
+    Language("php", ".php", "//", (*_C, s.line_comment(r"#(?!\[)"), s.HEREDOC), _CASE),
+    Language(
+        "ruby",
+        ".rb .rake gemfile rakefile",
+        "#",
+        (s.HASH, s.DOUBLE, s.LONE_SINGLE, s.HEREDOC, s.REGEX),
+        header=r"^(def|class|module|if|elsif|else|unless|while|until|case|when|begin|rescue|ensure)"
+        r"\b(?!.*\bend$)|\bdo( \|.*\|)?$",
+        footer=r"end\b",
+    ),
+    Language("perl", ".pl .pm", "#", (*_SCRIPT, s.HEREDOC, s.REGEX)),
+    Language(
+        "lua",
+        ".lua",
+        "--",
+        (s.LUA_COMMENT, s.DASHES, s.LUA_STRING, s.DOUBLE, s.SINGLE),
+        header=r"\b(then|do|else|repeat|function\b[^()]*\([^()]*\))$",
+        footer=r"(end|until)\b",
+    ),
+    Language(
+        "shellscript",
+        ".sh .bash .zsh .bashrc .zshrc",
+        "#",
+        (s.SPACED_HASH, s.DOUBLE, s.RAW_SINGLE, s.HEREDOC),
+        header=r"\b(then|do|else)$|^case\b.*\bin$",
+        footer=r"(fi|done|esac)\b",
+    ),
+    Language("powershell", ".ps1 .psm1", "#", (s.block_comment("<#", "#>"), *_SCRIPT)),
+    Language("r", ".r", "#", _SCRIPT),
+    Language(
+        "sql",
+        ".sql",
+        "--",
+        (s.DASHES, s.SLASH_STAR, s.SQL_SINGLE, s.DOUBLE),
+        header=r"(?i)\bbegin$",
+        footer=r"(?i)end\b",
+    ),
+    Language("css", ".css", "", _C[1:]),
+    Language("scss", ".scss .less", "//", _C),
+    Language("json", ".json", "", (s.DOUBLE,)),
+    Language("jsonc", ".jsonc", "//", _C),
+    Language("yaml", ".yaml .yml", "#", _SCRIPT, _COLON),
+    Language("toml", ".toml", "#", (s.TRIPLE_DOUBLE, s.TRIPLE_SINGLE, *_SCRIPT)),
+    Language("makefile", ".mk makefile", "#", _SCRIPT),
+    Language("dockerfile", "dockerfile", "#", _SCRIPT),
+    Language("html", ".html .htm", "", _MARKUP, _OPEN_TAG, "</"),
+    Language("xml", ".xml", "", _MARKUP, _OPEN_TAG, "</"),
+    Language("markdown", ".md .markdown", "", (s.MARKUP_COMMENT,), prose=True),
+    Language("restructuredtext", ".rst", prose=True),
+    Language("latex", ".tex", "%", (s.line_comment(r"%(?<!\\%)"),), prose=True),
+    Language("plaintext", ".txt", prose=True),
+)
+
+# What most languages agree on.
+_UNKNOWN = Language("", spans=(s.line_comment(r"#(?<!\S#)(?= )"), *_C[:-1], s.CHARACTER))
+
+# Neovim sends its own file type where VS Code has another id.
+_ALIASES = {
+    "sh": "shellscript",
+    "bash": "shellscript",
+    "zsh": "shellscript",
+    "cs": "csharp",
+    "make": "makefile",
+    "rst": "restructuredtext",
+    "tex": "latex",
+    "text": "plaintext",
+}
+_BY_ID = {language.id: language for language in LANGUAGES}
+_BY_FILE = {name: language.id for language in LANGUAGES for name in language.files.split()}
+
+
+def language_for(language_id: str) -> Language:
+    return _BY_ID.get(_ALIASES.get(language_id, language_id), _UNKNOWN)
+
+
+def language_id_of(path: str | PurePath) -> str | None:
+    name = PurePath(path).name.lower()
+    return _BY_FILE.get(name) or _BY_FILE.get(PurePath(name).suffix)
