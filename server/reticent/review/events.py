@@ -8,12 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reticent.telemetry.record import Outcome
+from reticent.telemetry.table import Table
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 # After this long the user was away, not reading.
-LONGEST_DWELL_SECONDS = 300.0
+LONGEST_DWELL_SECONDS = 60.0
+# Nobody responds sooner.
+REACTION_SECONDS = 0.25
 
 
 class Response(IntEnum):
@@ -42,6 +45,11 @@ def responses_to(outcomes: NDArray[Any], edited: Floats) -> tuple[Indices, Indic
     return rows, responses[rows]
 
 
+def is_timed(dwell: Floats) -> NDArray[np.bool_]:
+    """Which dwells are usable. Zero is what tools write when they measured none."""
+    return (dwell > 0) & (dwell <= LONGEST_DWELL_SECONDS)
+
+
 @dataclass(frozen=True)
 class Events:
     """Coding sessions laid end to end."""
@@ -52,25 +60,8 @@ class Events:
     first: NDArray[np.bool_]
     """Whether the event opens a session."""
 
-    @classmethod
-    def by_session(
-        cls, people: NDArray[Any], sessions: NDArray[Any], responses: Indices, dwell: Floats
-    ) -> tuple[Self, Indices]:
-        """Gather rows whose sessions may be interleaved. Also gives the event of each row."""
-        numbers: dict[tuple[object, object], int] = {}
-        keys = zip(people.tolist(), sessions.tolist(), strict=True)
-        session = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
-        order = np.argsort(session, kind="stable")
-        first = np.diff(session[order], prepend=-1) > 0
-        return cls(responses[order], dwell[order], first), np.argsort(order)
-
     def __len__(self) -> int:
         return len(self.responses)
-
-    @property
-    def timed(self) -> NDArray[np.bool_]:
-        """The events with a usable dwell. Zero is what tools write when they measured none."""
-        return (self.dwell > 0) & (self.dwell <= LONGEST_DWELL_SECONDS)
 
     @property
     def positions(self) -> Indices:
@@ -88,3 +79,38 @@ class Events:
         first = self.first[kept]
         first[::length] = True
         return type(self)(self.responses[kept], self.dwell[kept], first)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The reviewed rows of a table or file. Sessions may be interleaved, each in its own order."""
+
+    rows: Indices
+    people: NDArray[Any]
+    sessions: NDArray[Any]
+    responses: Indices
+    dwell: Floats
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        rows, responses = responses_to(table["outcome"], table["edited"])
+        people, sessions, dwell = (table[name][rows] for name in ("person", "session", "dwell"))
+        return cls(rows, people, sessions, responses, dwell)
+
+    def by_session(self) -> tuple[Events, Indices]:
+        """The events, and which of them each row became."""
+        numbers: dict[tuple[object, object], int] = {}
+        keys = zip(self.people.tolist(), self.sessions.tolist(), strict=True)
+        session = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+        order = np.argsort(session, kind="stable")
+        first = np.diff(session[order], prepend=-1) > 0
+        events = Events(self.responses[order], _unrounded(self.dwell[order]), first)
+        return events, np.argsort(order)
+
+
+def _unrounded(dwell: Floats) -> Floats:
+    """Spread whole seconds over what they stand for, or each second becomes a state of its own."""
+    if not (dwell > 0).any() or (np.modf(dwell)[0] > 0).any():
+        return dwell
+    low = np.maximum(dwell - 0.5, REACTION_SECONDS)
+    return low + (dwell + 0.5 - low) * np.random.default_rng(0).random(len(dwell))

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from reticent.review.events import Events, Floats, Response
+from reticent.review.events import Events, Floats, Response, is_timed
 
 
 def statistics_of(events: Events) -> Floats:
@@ -13,7 +13,7 @@ def statistics_of(events: Events) -> Floats:
 
     An event's log-likelihood is linear in these, and their weighted sums are all that a fit needs.
     """
-    timed = events.timed
+    timed = is_timed(events.dwell)
     x = np.log(events.dwell, out=np.zeros(len(events)), where=timed)
     return np.array([*(events.responses == response for response in Response), timed, x, x * x])
 

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reticent.review.events import Floats, Response
 from reticent.review.model import Model
@@ -21,23 +22,23 @@ SKIM_FROM_RANGE = (0.35, 0.65)
 # States this close differ only in speed, as when some people wait before pressing Tab.
 ALIKE = 0.06
 
-# How much of the way from chance to certainty a state's odds of lasting must be. Anyone whose
-# accepts are quicker than their rejects gets a state that holds just the accepts, but it comes
-# and goes at random.
+# Anyone whose accepts are quicker than their rejects gets a state that holds just the accepts, but
+# it comes and goes at random. A real state lasts: its chance of doing so is this much of the way
+# from luck to certainty, and this many standard errors above luck.
 LEAST_PERSISTENCE = 0.15
-# A state that holds nearly everything has no room to last longer than chance.
-PERVASIVE_SHARE = 0.9
+LEAST_ERRORS = 2.5
+# A state that holds nearly everything has no room to beat luck.
+PERVASIVE_SHARE = 0.8
 
 
-def name_states(model: Model, shares: Floats) -> list[State]:
+def name_states(model: Model, moves: Floats) -> list[State]:
     """Several states may get one name, and a name may go unused.
 
-    `shares` is each state's share of the events.
+    `moves` counts the transitions in the data, from the row's state to the column's.
     """
     unchanged = model.responses[:, Response.ACCEPT]
     stamps = (unchanged >= RUBBER_STAMP_FROM) & (unchanged >= unchanged.max() - ALIKE)
-    if stamps.any() and not _persists(model, shares * stamps):
-        stamps[:] = False
+    stamps &= _lasts(stamps, moves)
     skim_from = _skim_from(unchanged[~stamps])
     return [
         State.RUBBER_STAMP if stamp else State.SKIM if share > skim_from else State.ENGAGED
@@ -45,16 +46,21 @@ def name_states(model: Model, shares: Floats) -> list[State]:
     ]
 
 
-def _persists(model: Model, shares: Floats) -> bool:
-    """Whether the states with a share above zero, taken as one, come in runs."""
-    share = shares.sum()
-    stays = shares @ model.transitions @ (shares > 0)
-    chance_of_lasting = share + LEAST_PERSISTENCE * (1 - share)
-    return bool(share > PERVASIVE_SHARE or stays > share * chance_of_lasting)
+def _lasts(states: NDArray[np.bool_], moves: Floats) -> bool:
+    """Whether these states, taken as one, come in runs."""
+    visits = moves[states].sum()
+    if visits >= PERVASIVE_SHARE * moves.sum():
+        return True
+    luck = visits / moves.sum()
+    surplus = moves[np.ix_(states, states)].sum() - visits * luck
+    error = np.sqrt(visits * luck) * (1 - luck)
+    return bool(surplus > max(LEAST_PERSISTENCE * visits * (1 - luck), LEAST_ERRORS * error))
 
 
 def _skim_from(unchanged: Floats) -> float:
-    """Halfway between the most and the least careful of these states, if they differ."""
+    """The usual boundary, moved if need be to part the most careful state from the least."""
     if len(unchanged) < 2 or np.ptp(unchanged) < ALIKE:
         return SKIM_FROM
-    return float(np.clip((unchanged.min() + unchanged.max()) / 2, *SKIM_FROM_RANGE))
+    margin = np.ptp(unchanged) / 4
+    parting = np.clip(SKIM_FROM, unchanged.min() + margin, unchanged.max() - margin)
+    return float(np.clip(parting, *SKIM_FROM_RANGE))

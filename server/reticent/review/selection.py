@@ -1,24 +1,23 @@
 """How many states the events support: by BIC, or with few events by leaning on the prior."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from reticent.review.baum_welch import Fit, Prior, baum_welch
-from reticent.review.events import Events, Response
+from reticent.review.events import Events, Response, is_timed
 from reticent.review.inference import Lanes
 from reticent.review.model import PRIOR, Model, normalised
 
 # Below this, BIC often can't afford a state that is really there.
-ENOUGH_EVENTS = 1_000
+ENOUGH_EVENTS = 3_000
 # One more than there are names, so that a state that comes at two speeds can split.
 MOST_STATES = 4
 # Restarts are compared on a sample and after a few iterations. Only the best one goes on.
 RESTARTS = 3
 TRIAL_EVENTS = 10_000
 TRIAL_ITERATIONS = 12
-# A likelihood ratio of 20.
-STRONG_EVIDENCE = 3.0
 
 
 def fit_by_size(events: Events) -> list[Fit]:
@@ -38,23 +37,25 @@ def fit_by_size(events: Events) -> list[Fit]:
 
 
 def fit_with_prior(events: Events) -> Fit:
-    """The prior, adapted. It keeps its rubber-stamp state only if the events call for one."""
+    """The prior, adapted. It keeps a skim or rubber-stamp state only if the events call for it."""
     lanes = Lanes(events)
-    careful, whole = _adapted(PRIOR.only([0, 1]), lanes), _adapted(PRIOR, lanes)
-    return whole if whole.log_likelihood > careful.log_likelihood + STRONG_EVIDENCE else careful
+    # The prior all but fixes a state's other parameters, so it is charged only for its dwell.
+    price = math.log(len(events))
+    fits = [_adapted(PRIOR.only(states), lanes) for states in ([0, 1], [0, 2], [0, 1, 2])]
+    return max(fits, key=lambda fit: fit.log_likelihood - price * len(fit.model))
 
 
 def _adapted(model: Model, lanes: Lanes) -> Fit:
-    # People differ most in speed, so the prior says least about that, and one start ignores it.
+    # People differ most in speed, so the prior says least about that, and starts vary it.
     prior = Prior(model, events=15, dwells=1)
-    any_speed = replace(model, mu=np.full(len(model), model.mu.mean()))
-    fits = [baum_welch(start, lanes, prior) for start in (model, any_speed)]
+    speeds = [model.mu, np.full(len(model), model.mu.mean()), np.roll(model.mu, -1)]
+    fits = [baum_welch(replace(model, mu=mu), lanes, prior) for mu in speeds]
     return max(fits, key=lambda fit: fit.log_likelihood)
 
 
 def _starts(events: Events, states: int, random: np.random.Generator) -> list[Model]:
     """Lasting states that range from careful to careless, with speeds in several orders."""
-    timed = np.log(events.dwell[events.timed])
+    timed = np.log(events.dwell[is_timed(events.dwell)])
     log_dwell = timed if len(timed) else PRIOR.mu
     levels = np.linspace(0, 1, 2 * states + 1)[1::2]
     unchanged = 0.1 + levels

@@ -1,34 +1,23 @@
 """The review state of every event, and how far to trust it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reticent.review.events import Events, Floats, Indices, responses_to
-from reticent.review.inference import Lanes, smoothed, viterbi
+from reticent.review.events import (
+    LONGEST_DWELL_SECONDS,
+    Events,
+    Floats,
+    Indices,
+    Verdicts,
+    is_timed,
+)
+from reticent.review.inference import Lanes, expectations, smoothed, viterbi
 from reticent.review.model import PRIOR, Model
 from reticent.review.naming import State, name_states
 from reticent.review.selection import ENOUGH_EVENTS, fit_by_size, fit_with_prior
 from reticent.telemetry.table import Table
-
-
-@dataclass(frozen=True)
-class Verdicts:
-    """The rows of a table or file that were reviewed. Each session's rows are in order."""
-
-    rows: Indices
-    people: NDArray[Any]
-    sessions: NDArray[Any]
-    responses: Indices
-    dwell: Floats
-
-    @classmethod
-    def of(cls, table: Table) -> "Verdicts":
-        rows, responses = responses_to(table["outcome"], table["edited"])
-        people, sessions, dwell = (table[name][rows] for name in ("person", "session", "dwell"))
-        return cls(rows, people, sessions, responses, dwell)
 
 
 @dataclass(frozen=True)
@@ -68,17 +57,14 @@ def review(verdicts: Verdicts) -> Review:
         return Review(
             rows, rows, np.empty((0, len(State))), np.empty(0, object), PRIOR, (), nothing
         )
-    events, event_of_row = Events.by_session(
-        verdicts.people, verdicts.sessions, verdicts.responses, verdicts.dwell
-    )
+    events, event_of_row = verdicts.by_session()
     if len(events) < ENOUGH_EVENTS:
         model = fit_with_prior(events).model
     else:
         model = min(fit_by_size(events), key=lambda fit: fit.bic).model
     lanes = Lanes(events)
-    by_state = smoothed(model, lanes)
-    names = np.array(name_states(model, by_state.mean(axis=0)), object)
-    posteriors = by_state @ (names[:, None] == np.array(list(State), object))
+    names = np.array(name_states(model, expectations(model, lanes).transitions), object)
+    posteriors = smoothed(model, lanes) @ (names[:, None] == np.array(list(State), object))
     return Review(
         rows=rows,
         positions=events.positions[event_of_row],
@@ -104,6 +90,9 @@ def _trust(events: Events, states: int, posteriors: Floats) -> str:
             f"Fitted to {count:,} reviewed suggestions, which support {states} states. If the "
             f"model holds, about {posteriors.max(axis=1).mean():.0%} are named correctly."
         ]
-    if untimed := count - int(events.timed.sum()):
-        sentences.append(f"No usable dwell for {untimed:,} of them.")
+    if untimed := count - int(is_timed(events.dwell).sum()):
+        sentences.append(
+            f"For {untimed:,} of them the dwell is missing, zero or over "
+            f"{LONGEST_DWELL_SECONDS:.0f} seconds, so only the outcome counts."
+        )
     return " ".join(sentences)

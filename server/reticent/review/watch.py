@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reticent.review.events import RESPONSES, Events, Floats, Response, responses_to
+from reticent.review.events import RESPONSES, Events, Response, responses_to
 from reticent.review.inference import Lanes, filtered
 from reticent.review.model import PRIOR
 from reticent.review.naming import State
@@ -66,24 +66,16 @@ def _is_obvious_accept(record: Record) -> bool:
 
 
 def _end_of_run(records: Sequence[Record]) -> float:
+    """When the latest record was shown, if it ends a run of rubber-stamped accepts."""
     # An accept counts once it has been checked for edits.
     settled = [r for r in records if r.outcome != Outcome.ACCEPTED or r.edited is not None]
-    if len(settled) < RUN_LENGTH:
-        return -math.inf
-    events = _events(settled)
-    stamping = _rubber_stamp_chances(events) >= RUN_CERTAINTY
-    stamping &= events.responses == Response.ACCEPT
-    return settled[-1].time if stamping[-RUN_LENGTH:].all() else -math.inf
-
-
-def _rubber_stamp_chances(events: Events) -> Floats:
-    return filtered(PRIOR, Lanes(events))[:, _RUBBER_STAMP]
-
-
-def _events(records: Sequence[Record]) -> Events:
     _, responses = responses_to(
-        np.array([record.outcome for record in records], object),
-        np.array([record.edited for record in records], np.float64),
+        np.array([record.outcome for record in settled], object),
+        np.array([record.edited for record in settled], np.float64),
     )
-    dwell = np.array([record.dwell for record in records], np.float64)
-    return Events(responses, dwell, first=np.arange(len(records)) == 0)
+    if np.count_nonzero(responses[-RUN_LENGTH:] == Response.ACCEPT) < RUN_LENGTH:
+        return -math.inf
+    dwell = np.array([record.dwell for record in settled], np.float64)
+    events = Events(responses, dwell, first=np.arange(len(settled)) == 0)
+    chances = filtered(PRIOR, Lanes(events))[-RUN_LENGTH:, _RUBBER_STAMP]
+    return settled[-1].time if chances.min() >= RUN_CERTAINTY else -math.inf
