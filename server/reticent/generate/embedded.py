@@ -1,0 +1,102 @@
+"""A GGUF model on this machine, loaded when it is needed and unloaded when it is not."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncGenerator
+from contextlib import AsyncExitStack, aclosing
+from pathlib import Path
+
+from reticent.generate.backoff import Backoff
+from reticent.generate.endpoint import Endpoint
+from reticent.generate.generator import BackendError, Prompt, Token
+from reticent.generate.llamacpp import LlamaCpp
+from reticent.generate.model_process import ModelProcess
+from reticent.generate.served import source_of
+from reticent.settings import BackendSettings
+
+# Reading the largest model that anyone would complete with, from a slow disk.
+LONGEST_LOAD_SECONDS = 300
+
+
+class Embedded:
+    def __init__(self, settings: BackendSettings, file: Path) -> None:
+        self._settings = settings
+        self._file = file
+        self._backoff = Backoff()
+        self._life: asyncio.Task[None] | None = None
+        """Runs from the start of the model's process to its end."""
+        self._client: LlamaCpp | None = None
+        self._settled = asyncio.Event()
+        """Set unless the model is loading."""
+        self._failed = False
+        self._last_used = 0.0
+
+    @property
+    def source(self) -> str:
+        return source_of(self._settings)
+
+    @property
+    def waiting_for(self) -> str | None:
+        self._want()
+        # Trying again after a failure is not loading: the status would flicker between the two.
+        return None if self._client or self._failed else "The model is loading"
+
+    async def generate(self, prompt: Prompt) -> AsyncGenerator[Token, None]:
+        self._want()
+        await self._settled.wait()
+        if self._client is None:
+            raise self._backoff.last_error
+        try:
+            async with aclosing(self._client.generate(prompt)) as tokens:
+                async for token in tokens:
+                    self._last_used = time.monotonic()
+                    self._backoff.succeeded()
+                    yield token
+        except BackendError:
+            if self._failed:
+                raise self._backoff.last_error from None
+            raise
+
+    async def close(self) -> None:
+        if self._life:
+            self._life.cancel()
+            await asyncio.wait([self._life])
+
+    def _want(self) -> None:
+        self._last_used = time.monotonic()
+        if (self._life is None or self._life.done()) and not self._backoff.is_waiting:
+            self._settled.clear()
+            self._life = asyncio.create_task(self._live())
+
+    async def _live(self) -> None:
+        """A task of its own, so that cancelling a keystroke's request doesn't stop the load."""
+        async with AsyncExitStack() as stack:
+            try:
+                key = secrets.token_urlsafe()
+                process = await ModelProcess.start(self._file, key, self._settings.threads)
+                stack.push_async_callback(process.stop)
+                endpoint = Endpoint(await process.address(), key, "the embedded model")
+                client = LlamaCpp(self._settings, endpoint)
+                stack.push_async_callback(client.close)
+                await client.adopt_own_template()
+                self._client, self._failed = client, False
+                self._settled.set()
+                await self._until_idle(process)
+            except BackendError as error:
+                self._failed = True
+                self._backoff.failed(error)
+            finally:
+                self._client = self._life = None
+                self._settled.set()
+
+    async def _until_idle(self, process: ModelProcess) -> None:
+        self._last_used = time.monotonic()
+        while (left := self._last_used + 60 * self._settings.idle_minutes - time.monotonic()) > 0:
+            try:
+                await asyncio.wait_for(process.ended(), left)
+            except TimeoutError:
+                continue
+            raise BackendError(
+                "The embedded model stopped, perhaps for lack of memory. It will be started again."
+            )

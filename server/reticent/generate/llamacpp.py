@@ -1,0 +1,193 @@
+"""llama.cpp's server, through its own API, which has what token healing needs."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Any
+
+import msgspec
+
+from reticent.generate.control_tokens import defuse
+from reticent.generate.endpoint import Endpoint, Event
+from reticent.generate.failures import Refusal, SuffixRefused
+from reticent.generate.generator import Token
+from reticent.generate.healing import Candidate, grammar_for, logprob_given, unfinished_end
+from reticent.generate.served import ServedModel, token_limit, tokens_of
+from reticent.generate.templates import PREFIX_ONLY, TEMPLATES, Template
+from reticent.generate.window import Window
+from reticent.settings import BackendSettings
+
+# Enough to hold nearly all the probability of the tokens that a healed one competes with.
+RIVALS = 10
+# No token is as long as this, so the tokens at the end of the line come out as in the prompt.
+HEALING_CONTEXT_CHARS = 100
+
+_STOPPED_AT_LINE_END = Token("\n")
+
+
+class _Scored(msgspec.Struct):
+    token: str = ""
+    logprob: float | None = None
+    top_logprobs: "list[_Scored] | None" = None
+
+    @property
+    def known_logprob(self) -> float | None:
+        """Until late 2026, a token from speculative decoding came with a made-up 0."""
+        return None if self.logprob == 0 and self.top_logprobs == [] else self.logprob
+
+
+class _Chunk(Event):
+    content: str = ""
+    completion_probabilities: tuple[_Scored, ...] = ()
+    stop: bool = False
+    stopping_word: str = ""
+
+    @property
+    def is_last(self) -> bool:
+        return self.stop
+
+
+class _Piece(msgspec.Struct):
+    piece: str | list[int]
+    """A list of bytes, if the token holds only part of a character."""
+
+
+class _Pieces(msgspec.Struct):
+    tokens: list[_Piece]
+
+
+class LlamaCpp(ServedModel):
+    def __init__(self, settings: BackendSettings, endpoint: Endpoint) -> None:
+        super().__init__(settings, endpoint)
+        self._template = TEMPLATES.get(settings.template)
+        self._has_tokenizer = True
+
+    async def adopt_own_template(self) -> None:
+        """Write prompts here, in the template whose tokens the model has, and not by `/infill`.
+
+        That endpoint cuts a prompt down to one batch, and only small batches cancel quickly.
+        """
+        for template in TEMPLATES.values():
+            if self._template is None and template.token:
+                pieces = await self._tokenize(template.token, parse_special=True)
+                if any(template.token.lstrip("▁") in piece for piece in pieces):
+                    self._template = template
+        self._template = self._template or PREFIX_ONLY
+
+    async def _complete(self, window: Window, block: bool) -> AsyncGenerator[Token, None]:
+        """One line is asked for first, and more only if the caller reads on past its end.
+
+        A server that stops by itself writes no token in vain, and its cache makes going on cheap.
+        """
+        for by_line in [False] if block else [True, False]:
+            written, token = "", None
+            async with aclosing(self._healed(window, token_limit(block), by_line)) as tokens:
+                async for token in tokens:
+                    written += token.text
+                    yield token
+            if token is not _STOPPED_AT_LINE_END:
+                return
+            window = replace(window, prefix=window.prefix + written)
+
+    async def _healed(
+        self, window: Window, limit: int, by_line: bool
+    ) -> AsyncGenerator[Token, None]:
+        typed = await self._unfinished_end(window.prefix)
+        window = replace(window, prefix=window.prefix.removesuffix(typed))
+        while True:
+            path, code = _completion(window, self._template) if self._template else _infill(window)
+            body = code | self._options(typed, limit, by_line)
+            try:
+                async with aclosing(self._endpoint.stream(path, _Chunk, body)) as chunks:
+                    async for chunk in chunks:
+                        for token in _new_tokens(chunk, typed):
+                            yield token
+                        typed = typed[len(chunk.content) :]
+                        if chunk.stopping_word == "\n":
+                            yield _STOPPED_AT_LINE_END
+                return
+            except SuffixRefused:
+                if self._template:
+                    raise
+                self._template = PREFIX_ONLY
+
+    def _options(self, typed: str, limit: int, by_line: bool) -> dict[str, Any]:
+        stops = [*(self._template.stops if self._template else ()), *(["\n"] if by_line else ())]
+        options = {
+            "n_predict": limit,
+            "stop": [stop for stop in stops if stop not in typed],
+            "temperature": 0,
+            "samplers": ["top_k"],
+            "top_k": 1,
+            "n_probs": RIVALS if typed else 1,
+            "cache_prompt": True,
+            "stream": True,
+            # The server notices a closed connection when it writes, or else once a second.
+            "return_progress": True,
+            # Left to itself, the last event repeats the prompt and every setting.
+            "response_fields": ["content", "stop", "stopping_word"],
+        }
+        return options | self._model | ({"grammar": grammar_for(typed)} if typed else {})
+
+    @property
+    def _model(self) -> dict[str, str]:
+        """Only a server with several models needs the name."""
+        return {"model": self._settings.model} if self._settings.model else {}
+
+    async def _unfinished_end(self, prefix: str) -> str:
+        end = prefix[-HEALING_CONTEXT_CHARS:]
+        if not (end and self._has_tokenizer):
+            return ""
+        try:
+            return unfinished_end(end, await self._tokenize(end, parse_special=False))
+        except Refusal as refusal:
+            # Gateways such as llama-swap pass on only the endpoints that complete.
+            if refusal.status != HTTPStatus.NOT_FOUND:
+                raise
+            self._has_tokenizer = False
+            return ""
+
+    async def _tokenize(self, text: str, parse_special: bool) -> list[str]:
+        body = {"content": text, "with_pieces": True, "parse_special": parse_special} | self._model
+        reply = await self._endpoint.ask("/tokenize", _Pieces, body)
+        return [each.piece if isinstance(each.piece, str) else "" for each in reply.tokens]
+
+
+def _infill(window: Window) -> tuple[str, dict[str, Any]]:
+    """This endpoint never reads text as a control token, so nothing needs defusing."""
+    return "/infill", {
+        "input_prefix": window.prefix,
+        "input_suffix": window.suffix,
+        "input_extra": [{"filename": each.path, "text": each.text} for each in window.snippets],
+    }
+
+
+def _completion(window: Window, template: Template) -> tuple[str, dict[str, Any]]:
+    """The cursor's line is given as the start of the middle, where it follows the suffix.
+
+    Typing then only adds to the prompt's end, and the suffix is read once a line, not once a key.
+    """
+    above, newline, line = window.prefix.rpartition("\n")
+    if template is PREFIX_ONLY:
+        return "/completion", {"prompt": template.render(window) or "\n"}
+    prompt = template.render(replace(window, prefix=above + newline)) + defuse(line)
+    return "/completion", {"prompt": prompt}
+
+
+def _new_tokens(chunk: _Chunk, typed: str) -> list[Token]:
+    """The chunk without what it repeats of `typed`."""
+    scored = chunk.completion_probabilities
+    logprobs = [each.known_logprob for each in scored]
+    if not typed:
+        return list(tokens_of(chunk.content, logprobs))
+    if len(chunk.content) <= len(typed):
+        return []
+    if logprobs and logprobs[0] is not None:
+        rivals = [
+            Candidate(each.token, each.logprob)
+            for each in scored[0].top_logprobs or ()
+            if each.logprob is not None
+        ]
+        logprobs[0] = logprob_given(typed, Candidate(scored[0].token, logprobs[0]), rivals)
+    return list(tokens_of(chunk.content.removeprefix(typed), logprobs))

@@ -1,0 +1,61 @@
+"""The embedded model's process: llama.cpp's server, for as long as standard input is open.
+
+It reads one line of JSON, and answers with one line, its address, once the model is loaded. The
+key comes that way because any user can read a process's arguments.
+"""
+
+import json
+import os
+import sys
+import threading
+from typing import Any
+
+# The largest window, with snippets and a block, even in code with a token for every two characters.
+CONTEXT_TOKENS = 6144
+# A cancellation takes effect between batches.
+BATCH_TOKENS = 32
+# Holds the prompts of a few files, so that going back to one doesn't mean reading it again.
+PROMPT_CACHE_MEBIBYTES = 256
+
+
+def main() -> None:
+    order = json.loads(sys.stdin.buffer.readline())
+    threading.Thread(target=_exit_with_parent).start()
+    try:
+        # llama.cpp prints too, and what it prints can hold the prompt.
+        answer = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+        server = _serve(order["model"], order["key"], order["threads"])
+        print(server.listening_address, file=answer, flush=True)
+        threading.Event().wait()
+    finally:
+        os._exit(1)
+
+
+def _exit_with_parent() -> None:
+    """The system closes the pipe however the parent ends, on every platform."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def _serve(model: str, key: str, threads: int) -> Any:
+    import xllamacpp  # type: ignore[import-untyped]
+
+    params = xllamacpp.CommonParams()
+    params.model.path = model
+    params.hostnames = ["127.0.0.1"]
+    params.port = 0
+    params.api_keys = [key]
+    params.ui = False
+    params.endpoint_slots = False
+    params.verbosity = 0
+    params.n_parallel = 1
+    params.n_ctx = CONTEXT_TOKENS
+    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    params.cache_ram_mib = PROMPT_CACHE_MEBIBYTES
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
+    return xllamacpp.Server(params)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""What all model servers have in common: a deadline, limits, and backing off after a failure."""
+
+import asyncio
+import re
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+
+import msgspec
+
+from reticent.generate.backoff import Backoff
+from reticent.generate.control_tokens import restore
+from reticent.generate.endpoint import Endpoint
+from reticent.generate.failures import ContextOverflow, Refusal
+from reticent.generate.generator import BackendError, Prompt, Token
+from reticent.generate.window import Window, window_of
+from reticent.settings import BackendSettings
+
+# The caller stops the stream where the suggestion ends. These only stop a model that rambles.
+LINE_TOKENS = 64
+BLOCK_TOKENS = 256
+# For a server that ignores the limit on tokens: ten times the longest block.
+MAX_SUGGESTION_CHARS = 10_000
+# An eighth of a window is a dozen lines, which any context holds.
+SMALLEST_SHARE = 1 / 8
+# Servers write the logarithm of 0 as -9999 or -3.4e38, which would swamp any mean.
+LOWEST_LOGPROB = -30.0
+
+CHAT_ONLY = (
+    "This looks like a chat model, which completes code poorly. "
+    "Prefer a base code model, such as Qwen2.5-Coder."
+)
+_CHAT_NAME = re.compile(r"instruct|chat|[-_:]it\b|^gpt-[45o]|claude|thinking", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ListedModel:
+    name: str
+    warning: str | None
+
+
+class _Capabilities(msgspec.Struct):
+    completion_fim: bool | None = None
+
+
+class _Model(msgspec.Struct):
+    id: str
+    capabilities: _Capabilities | list[str] | None = None
+
+
+class _Models(msgspec.Struct):
+    data: list[_Model]
+
+
+class ServedModel(ABC):
+    """A generator behind an HTTP API. Each subclass speaks one server's dialect."""
+
+    def __init__(self, settings: BackendSettings, endpoint: Endpoint) -> None:
+        self._settings = settings
+        self._endpoint = endpoint
+        self._backoff = Backoff()
+        self._share = 1.0
+
+    @property
+    def source(self) -> str:
+        return source_of(self._settings)
+
+    @property
+    def waiting_for(self) -> str | None:
+        return None
+
+    async def generate(self, prompt: Prompt) -> AsyncGenerator[Token, None]:
+        if self._backoff.is_waiting:
+            raise self._backoff.last_error
+        deadline = asyncio.get_running_loop().time() + self._settings.timeout
+        window = window_of(prompt, self._share)
+        chars = 0
+        try:
+            async with aclosing(self._complete(window, prompt.block)) as tokens:
+                while True:
+                    # A timeout around the `yield` would cancel whatever the caller was doing.
+                    async with self._until(deadline):
+                        token = await anext(tokens, None)
+                    if token is None:
+                        break
+                    if (chars := chars + len(token.text)) > MAX_SUGGESTION_CHARS:
+                        raise self._endpoint.oversized()
+                    yield _cleaned(token)
+        except BackendError as error:
+            if isinstance(error, ContextOverflow):
+                self._share = max(self._share / 2, SMALLEST_SHARE)
+            self._backoff.failed(error, error.retry_after if isinstance(error, Refusal) else 0)
+            raise
+        except GeneratorExit:
+            self._backoff.succeeded()
+            raise
+        self._backoff.succeeded()
+
+    async def models(self) -> list[ListedModel]:
+        """What the server offers."""
+        async with self._until(asyncio.get_running_loop().time() + self._settings.timeout):
+            return await self._list()
+
+    async def close(self) -> None:
+        await self._endpoint.close()
+
+    @abstractmethod
+    def _complete(self, window: Window, block: bool) -> AsyncGenerator[Token, None]: ...
+
+    async def _list(self) -> list[ListedModel]:
+        listed = []
+        for model in (await self._endpoint.ask("/v1/models", _Models, None)).data:
+            match model.capabilities:
+                case _Capabilities(completion_fim=bool(fills)):
+                    listed.append(ListedModel(model.id, None if fills else CHAT_ONLY))
+                case _:
+                    listed.append(ListedModel(model.id, warning_for(model.id)))
+        return listed
+
+    @asynccontextmanager
+    async def _until(self, deadline: float) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout_at(deadline):
+                yield
+        except TimeoutError:
+            raise BackendError(
+                f"No answer from {self._endpoint.name} within {self._settings.timeout:g} s. "
+                "Use a smaller model, or raise backend.timeout."
+            ) from None
+
+
+def token_limit(block: bool) -> int:
+    return BLOCK_TOKENS if block else LINE_TOKENS
+
+
+def source_of(settings: BackendSettings) -> str:
+    """A model can be named by its path, with either kind of slash, and paths are never stored."""
+    return f"{settings.kind}:{_last_part(settings.model).removesuffix('.gguf') or 'default'}"
+
+
+def warning_for(model: str) -> str | None:
+    """Most servers say nothing of what a model is for, so its name has to."""
+    return CHAT_ONLY if _CHAT_NAME.search(_last_part(model)) else None
+
+
+def tokens_of(text: str, logprobs: Sequence[float | None]) -> Iterator[Token]:
+    """An event's text, which is several tokens when the server held some back."""
+    yield from (Token("", logprob) for logprob in logprobs[:-1])
+    if text or logprobs:
+        yield Token(text, logprobs[-1] if logprobs else None)
+
+
+def _last_part(model: str) -> str:
+    return re.split(r"[/\\]", model.rstrip("/"))[-1]
+
+
+def _cleaned(token: Token) -> Token:
+    logprob = None if token.logprob is None else min(max(token.logprob, LOWEST_LOGPROB), 0.0)
+    return Token(restore(token.text), logprob)
