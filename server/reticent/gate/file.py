@@ -1,0 +1,110 @@
+"""A gate as it is kept on disk: one JSON file, with XGBoost's own JSON for the trees inside."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from reticent.errors import ReticentError
+from reticent.gate.thresholds import OperatingPoint
+
+FORMAT = 1
+MAX_BYTES = 32 * 2**20
+"""Over ten times the largest gate that training makes."""
+ANY_SOURCE = "*"
+
+
+@dataclass(frozen=True)
+class Forest:
+    weight: float
+    features: tuple[str, ...]
+    xgboost: msgspec.Raw
+
+
+@dataclass(frozen=True)
+class Term:
+    """Adds `weight * (asinh(value) - centre)` to a margin, or nothing if the value is unknown."""
+
+    feature: str
+    weight: float
+    centre: float
+    low: float
+    high: float
+    """`asinh(value)` is first clipped to the range that training saw."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """One stage. Its margin is the sum of its bias, its terms and its weighted forests."""
+
+    bias: float
+    terms: tuple[Term, ...]
+    forests: tuple[Forest, ...]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Platt scaling: the log-odds of acceptance are `slope * margin + offset`."""
+
+    slope: float = 1.0
+    offset: float = 0.0
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How one source's margins become probabilities, and those become decisions."""
+
+    stage1: Calibration
+    stage2: Calibration
+    frontier: tuple[OperatingPoint, ...]
+
+
+@dataclass(frozen=True)
+class GateFile:
+    format: int
+    version: str
+    policies: dict[str, Policy]
+    """By source. `ANY_SOURCE` has the cautious one, for sources that training never saw."""
+    stage1: Model
+    stage2: Model
+
+
+@dataclass(frozen=True)
+class _Stamp:
+    format: int
+
+
+def read_gate(path: Path) -> GateFile:
+    """Raises OSError, or ValueError with the cause."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"it is over {MAX_BYTES // 2**20} MB")
+    try:
+        if (found := msgspec.json.decode(data, type=_Stamp).format) != FORMAT:
+            raise ValueError(f"it has format {found}, and this version of Reticent reads {FORMAT}")
+        gate = msgspec.json.decode(data, type=GateFile)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError("it is damaged, or is not a gate") from error
+    if ANY_SOURCE not in gate.policies:
+        raise ValueError("it has no thresholds")
+    return gate
+
+
+def write_gate(gate: GateFile, path: Path) -> None:
+    """Replace `path` in one step, with a file that only its owner can read."""
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
+            draft = Path(folder, path.name)
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                file.write(msgspec.json.encode(gate) + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise ReticentError(
+            f"Can't write {path}: {error.strerror}. The current gate is unchanged."
+        ) from error

@@ -1,0 +1,81 @@
+"""One stage of the cascade, ready to score: from named features to a calibrated probability."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reticent.gate.file import Calibration, Model
+from reticent.gate.thresholds import CERTAINTY
+from reticent.gate.trees import Trees
+
+BATCH_ROWS = 1024
+"""Few enough that walking every tree for every row stays in the processor's cache."""
+MAX_LOG_ODDS = -math.log(CERTAINTY)
+
+
+def calibrated(margin: NDArray[np.float64], calibration: Calibration) -> NDArray[np.float64]:
+    log_odds = calibration.slope * margin + calibration.offset
+    odds: NDArray[np.float64] = np.exp(
+        np.minimum(np.maximum(log_odds, -MAX_LOG_ODDS), MAX_LOG_ODDS)
+    )
+    return odds / (1 + odds)
+
+
+class Stage:
+    """Raises ValueError if the model is damaged."""
+
+    def __init__(self, model: Model) -> None:
+        linear = [term.feature for term in model.terms]
+        self.names = tuple(
+            dict.fromkeys([*linear, *(name for each in model.forests for name in each.features)])
+        )
+        self._bias = model.bias
+        self._linear = self._indices(linear)
+        numbers = [(term.weight, term.centre, term.low, term.high) for term in model.terms]
+        self._weights, self._centres, self._lows, self._highs = np.reshape(
+            numbers, (-1, 4)
+        ).T.copy()
+        self._forests = [
+            (each.weight, self._indices(each.features), Trees(each.xgboost, len(each.features)))
+            for each in model.forests
+        ]
+
+    def _indices(self, names: list[str] | tuple[str, ...]) -> NDArray[np.intp]:
+        return np.array([self.names.index(name) for name in names], np.intp)
+
+    def row(self, features: Mapping[str, float]) -> NDArray[np.float32]:
+        return np.array([features.get(name, math.nan) for name in self.names], np.float32)
+
+    def margin(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
+        """For one row, or a few, with columns in the order of `names`."""
+        total: NDArray[np.float64] = self._deviations(rows) @ self._weights + self._bias
+        for weight, columns, trees in self._forests:
+            total += weight * trees.margin(rows.take(columns, -1))
+        return total
+
+    def margins(self, matrix: NDArray[np.float32]) -> NDArray[np.float64]:
+        """For any number of rows."""
+        batches = np.split(matrix, range(BATCH_ROWS, len(matrix), BATCH_ROWS))
+        return np.concatenate([self.margin(batch) for batch in batches])
+
+    def contributions(self, row: NDArray[np.float32]) -> NDArray[np.float64]:
+        """How far each feature moved the margin from that of a typical row."""
+        moves = np.zeros(len(self.names))
+        np.add.at(moves, self._linear, self._deviations(row) * self._weights)
+        for weight, columns, trees in self._forests:
+            moves[columns] += weight * trees.contributions(row[columns])
+        return moves
+
+    def above_typical(self, row: NDArray[np.float32]) -> NDArray[np.bool_]:
+        """Which features are higher than they were on average in training."""
+        above = np.zeros(len(self.names), np.bool_)
+        above[self._linear] = self._deviations(row) > 0
+        return above
+
+    def _deviations(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
+        values = np.arcsinh(rows.take(self._linear, -1), dtype=np.float64)
+        deviations = np.minimum(np.maximum(values, self._lows), self._highs) - self._centres
+        deviations[np.isnan(deviations)] = 0
+        return np.asarray(deviations)

@@ -1,0 +1,72 @@
+"""The cascade's three thresholds (the gate paper's equation 4), and choosing among sets of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reticent.gate.utility import Amount, break_even
+from reticent.settings import GateSettings
+
+CERTAINTY = 1e-9
+"""No probability comes closer than this to 0 or 1, so that its logarithms are finite."""
+
+
+def entropy(probability: Amount) -> Amount:
+    """Shannon's entropy of a yes or no, in bits."""
+    rest = 1 - probability
+    bits: Amount = -probability * np.log2(probability) - rest * np.log2(rest)
+    return bits
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The defaults hide nothing. Each test takes one decision's numbers, or arrays of them."""
+
+    t1: float = 0.0
+    t2: float = 0.0
+    tr: float = 0.0
+    by_length: bool = False
+    """Whether `t2` is a multiple of P*, which asks less of a longer suggestion."""
+
+    def routes(self, p1: Amount) -> NDArray[np.bool_] | bool:
+        """Whether stage 1 is sure enough to decide alone."""
+        return entropy(p1) <= self.tr
+
+    def bar(self, chars: Amount) -> Amount | float:
+        """The chance of acceptance that stage 2 asks of a suggestion this long."""
+        return self.t2 * break_even(chars) if self.by_length else self.t2
+
+    def skips(self, p1: Amount) -> Any:
+        return self.routes(p1) & (p1 < self.t1)
+
+    def holds_back(self, p1: Amount, p2: Amount, chars: Amount) -> NDArray[np.bool_]:
+        """Whether the cascade skips or hides."""
+        return np.where(self.routes(p1), p1 < self.t1, p2 < self.bar(chars))
+
+
+@dataclass(frozen=True)
+class OperatingPoint:
+    """A set of thresholds, and what it did on out-of-fold scores."""
+
+    thresholds: Thresholds
+    objective: float
+    """The gate paper's equation 5."""
+    hidden: float
+    """The share of all suggestions that was skipped or hidden."""
+    rejected: float
+    """The share of those that the user rejected."""
+    lost: float
+    """An upper bound on the share of accepted characters that was skipped or hidden."""
+
+
+def choose(frontier: Iterable[OperatingPoint], promises: GateSettings) -> OperatingPoint | None:
+    """The best point that keeps both promises, if any does."""
+    keeping = (
+        point
+        for point in frontier
+        if point.rejected >= promises.min_rejected and point.lost <= promises.max_lost
+    )
+    return max(keeping, key=lambda point: point.objective, default=None)

@@ -1,0 +1,185 @@
+"""Fits a whole gate: both stages, then calibration and thresholds on out-of-fold scores."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from reticent.errors import ReticentError
+from reticent.gate.catalogue import CODE, TIMING, is_generators_own
+from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy
+from reticent.gate.stage import Stage, calibrated
+from reticent.learn.frontier import Trial, cautious_frontier, frontier_of
+from reticent.learn.labels import Labels, codes_of, judged
+from reticent.learn.model import Capacity, Examples, fit_model, logistic, scaled, summed
+from reticent.learn.search import Floats
+from reticent.telemetry.table import Table
+
+MIN_OF_EACH = 10
+"""Accepted and rejected suggestions. With fewer, not even an acceptance rate is worth having."""
+MAX_ROWS = 1_000_000
+"""Trees this small learn no more from more, so a larger table is sampled."""
+FOLD_ROWS = 50_000
+"""The most that a fold's models train on. Every row is still scored out of fold."""
+BLIND_WEIGHT = 0.15
+"""The weight of each row's copy without log-probabilities, in a gate for other generators."""
+CALIBRATION_RIDGE = np.array([10.0, 2.0])
+"""The pull towards a slope of 1 and an offset of 0, which steadies them on few rows."""
+MIN_SLOPE = 0.1
+"""Calibration may flatten the scores, but never turn their order around."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    prior: GateFile | None = None
+    """A gate to improve on. It must not have been trained on these rows."""
+    timing: bool = True
+    """False for simulated typing, whose clock is invented."""
+    hiding_weight: float = 0.9
+    """The gate paper's λ. The rest rewards saved model calls."""
+    capacity: Capacity | None = None
+    """None follows the number of rows."""
+    jobs: int = -1
+
+
+@dataclass(frozen=True)
+class Fit:
+    gate: GateFile
+    scores: dict[str, Trial]
+    """Out of fold, by source."""
+
+
+def fit_gate(table: Table, recipe: Recipe = Recipe()) -> Fit:
+    """Raises ReticentError if the table has too few outcomes."""
+    rows = np.flatnonzero(judged(table))
+    if len(rows) > MAX_ROWS:
+        rows = np.sort(np.random.default_rng(0).choice(rows, MAX_ROWS, replace=False))
+    table = table.take(rows)
+    _require_both_outcomes(table.positive)
+    labels = Labels.of(table)
+    sources, source_of = codes_of(table["source"])
+    folds = assign_folds(labels.groups, 10 if len(table) < 5_000 else 3)
+    learners = [StageLearner(table, labels, stage, recipe, len(sources) > 1) for stage in (1, 2)]
+    (model1, margins1), (model2, margins2) = _cross_fit(learners, folds, recipe.jobs)
+
+    policies, scores, uncalibrated = {}, {}, []
+    for code, source in enumerate(sources):
+        own = source_of == code
+        part = labels.take(own)
+        stage1, stage2 = (calibrate(margins[own], part) for margins in (margins1, margins2))
+        scores[source] = part.trial(
+            calibrated(margins1[own], stage1), calibrated(margins2[own], stage2)
+        )
+        policies[source] = Policy(stage1, stage2, frontier_of(scores[source], recipe.hiding_weight))
+        uncalibrated.append(
+            part.trial(*(calibrated(each[own], Calibration()) for each in (margins1, margins2)))
+        )
+    policies[ANY_SOURCE] = Policy(Calibration(), Calibration(), cautious_frontier(uncalibrated))
+    gate = GateFile(FORMAT, "", policies, model1, model2)
+    version = hashlib.sha256(msgspec.json.encode(gate)).hexdigest()[:10]
+    return Fit(replace(gate, version=version), scores)
+
+
+def assign_folds(groups: NDArray[np.intp], folds: int, seed: int = 0) -> NDArray[np.intp]:
+    """Each row's fold. A group is never split."""
+    present, index = np.unique(groups, return_inverse=True)
+    return np.random.default_rng(seed).permutation(len(present))[index] % folds
+
+
+def calibrate(margins: Floats, labels: Labels) -> Calibration:
+    centre = margins.mean()
+    design = np.c_[margins - centre, np.ones(len(margins))]
+    bounds: list[tuple[float | None, float | None]] = [(MIN_SLOPE - 1, None), (None, None)]
+    tilt, shift = logistic(
+        design, labels.accepted, labels.weights, margins, CALIBRATION_RIDGE, bounds
+    )
+    return Calibration(round(float(1 + tilt), 6), round(float(shift - tilt * centre), 6))
+
+
+class StageLearner:
+    """Fits one stage to any part of a table."""
+
+    def __init__(
+        self, table: Table, labels: Labels, stage: int, recipe: Recipe, blind: bool = False
+    ) -> None:
+        self._table, self._labels, self._blind = table, labels, blind
+        self._capacity = recipe.capacity or Capacity.for_rows(len(table))
+        self._names = tuple(
+            name
+            for name in table.feature_names
+            if (stage == 2 or name in CODE) and (recipe.timing or name not in TIMING)
+        )
+        self._prior = Model(0.0, (), ())
+        if recipe.prior:
+            self._prior = recipe.prior.stage1 if stage == 1 else recipe.prior.stage2
+        self._prior_margins = margins_of(self._prior, table)
+
+    def fit(self, rows: NDArray[np.intp]) -> Model:
+        labels, start = self._labels.take(rows), self._prior_margins[rows]
+        # How far the prior can be trusted here is learned first, and the rest on top of that.
+        trust = calibrate(start, labels)
+        examples = Examples(
+            self._names,
+            self._table.take(rows).matrix(self._names),
+            labels.accepted,
+            labels.weights,
+            trust.slope * start + trust.offset,
+        )
+        own = fit_model(_with_blind_copies(examples) if self._blind else examples, self._capacity)
+        return summed(scaled(self._prior, trust.slope, trust.offset), own)
+
+    def held_out(self, unseen: NDArray[np.bool_]) -> Floats:
+        """The margins of these rows, from a model of the others."""
+        others = np.flatnonzero(~unseen)
+        model = self.fit(others[:: len(others) // FOLD_ROWS + 1])
+        return margins_of(model, self._table.take(unseen))
+
+
+def margins_of(model: Model, table: Table) -> Floats:
+    stage = Stage(model)
+    return stage.margins(table.matrix(stage.names))
+
+
+def _cross_fit(
+    learners: list[StageLearner], folds: NDArray[np.intp], jobs: int
+) -> Iterator[tuple[Model, Floats]]:
+    """For each stage, the model of all rows, and every row's out-of-fold margin."""
+    parts = [folds == fold for fold in np.unique(folds)]
+    tasks = [delayed(learner.fit)(np.arange(len(folds))) for learner in learners]
+    tasks += [delayed(learner.held_out)(part) for learner in learners for part in parts]
+    running = Parallel(jobs, prefer="threads", return_as="generator")(tasks)
+    results = iter(list(tqdm(running, "Training", len(tasks), leave=False, disable=None)))
+    for model in [next(results) for _ in learners]:
+        margins = np.empty(len(folds))
+        for part in parts:
+            margins[part] = next(results)
+        yield model, margins
+
+
+def _with_blind_copies(examples: Examples) -> Examples:
+    """Some backends report no log-probabilities, so the trees must learn where that leads."""
+    copies = slice(FOLD_ROWS)
+    blind = examples.matrix[copies].copy()
+    blind[:, [is_generators_own(name) for name in examples.names]] = np.nan
+    return Examples(
+        examples.names,
+        np.concatenate([examples.matrix, blind]),
+        np.r_[examples.accepted, examples.accepted[copies]],
+        np.r_[examples.weights, BLIND_WEIGHT * examples.weights[copies]],
+        np.r_[examples.start, examples.start[copies]],
+    )
+
+
+def _require_both_outcomes(accepted: NDArray[np.bool_]) -> None:
+    accepts, rejects = int(accepted.sum()), int((~accepted).sum())
+    if min(accepts, rejects) < MIN_OF_EACH:
+        raise ReticentError(
+            f"Training needs at least {MIN_OF_EACH} accepted and {MIN_OF_EACH} rejected "
+            f"suggestions, and there are {accepts} accepted and {rejects} rejected. "
+            "The current gate is kept."
+        )

@@ -1,0 +1,139 @@
+"""The operating points that a gate file offers, from which the user's promises pick one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit, logit
+
+from reticent.gate.thresholds import OperatingPoint, Thresholds, choose
+from reticent.gate.utility import break_even, seconds_saved
+from reticent.learn.search import Floats, Goal, Scored, Search
+from reticent.settings import GateSettings
+
+CONFIDENCE = 0.9
+"""Of the one-sided bound on the characters lost."""
+RESAMPLES = 500
+PRECISIONS = (0.0, 0.7, 0.8, 0.85, 0.9, 0.92, 0.95, 0.98)
+LOSSES = (*np.arange(0, 0.1, 0.01), 0.12, 0.14, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0)
+"""The goals searched. They are finest where the default promises bind."""
+STEP = 0.1
+"""Scores are rounded to this many log-odds: finer differences are noise, and cost time."""
+UNKNOWN_SOURCE_CAUTION = 2.0
+"""A gate transfers poorly, so for an unknown source it is assumed to lose this much more."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One source's suggestions, with scores from models that never saw their group."""
+
+    p1: Floats
+    p2: Floats
+    accepted: NDArray[np.bool_]
+    weights: Floats
+    chars: Floats
+    taken: Floats
+    groups: NDArray[np.intp]
+    """People, or one person's sessions."""
+
+    def take(self, rows: NDArray[Any]) -> Self:
+        names = self.__dataclass_fields__
+        return type(self)(*(getattr(self, name)[rows] for name in names))
+
+    def held_back(self, thresholds: Thresholds) -> NDArray[np.bool_]:
+        return thresholds.holds_back(self.p1, self.p2, self.chars)
+
+    def measure(self, thresholds: Thresholds, hiding_weight: float) -> OperatingPoint:
+        hidden = self.held_back(thresholds)
+        weight = self.weights @ hidden
+        share = weight / self.weights.sum()
+        skipped = self.weights @ thresholds.skips(self.p1) / self.weights.sum()
+        rejected = (self.weights * ~self.accepted) @ hidden / weight if weight else 1.0
+        objective = hiding_weight * share + (1 - hiding_weight) * skipped
+        numbers = (objective, share, rejected, self._loss_bound(hidden))
+        return OperatingPoint(thresholds, *(round(float(number), 6) for number in numbers))
+
+    def seconds_gained(self, thresholds: Thresholds) -> float:
+        """Over showing everything, by Proposition 1."""
+        worth = seconds_saved(self.chars, self.taken / self.chars)
+        return -float((self.weights * worth) @ self.held_back(thresholds))
+
+    def _loss_bound(self, hidden: NDArray[np.bool_]) -> float:
+        taken = self.weights * self.taken
+        # One more typical accept is counted as lost. Without it, resampling a handful of rows
+        # in which nothing was lost would prove that nothing ever is.
+        doubt = max(taken.sum() / max(self.accepted.sum(), 1), 1.0)
+        lost = self._resamples @ np.bincount(self.groups, taken * hidden) + doubt
+        total = self._resamples @ np.bincount(self.groups, taken) + doubt
+        return float(np.quantile(lost / total, CONFIDENCE))
+
+    @cached_property
+    def _resamples(self) -> Floats:
+        """How often each group is drawn, in each resample."""
+        present = np.bincount(self.groups) > 0
+        draws = np.random.default_rng(0).multinomial(
+            present.sum(), present / present.sum(), RESAMPLES
+        )
+        return draws.astype(np.float64)
+
+
+def frontier_of(trial: Trial, hiding_weight: float) -> tuple[OperatingPoint, ...]:
+    """With constant thresholds, unless those that follow P* save more time."""
+    constant, by_length = (
+        _undominated(trial.measure(each, hiding_weight) for each in found)
+        for found in (candidates(trial, hiding_weight, kind) for kind in (False, True))
+    )
+
+    def gain(frontier: tuple[OperatingPoint, ...]) -> float:
+        point = choose(frontier, GateSettings())
+        return trial.seconds_gained(point.thresholds) if point else 0.0
+
+    return by_length if gain(by_length) > max(gain(constant), 0) else constant
+
+
+def cautious_frontier(trials: list[Trial]) -> tuple[OperatingPoint, ...]:
+    """For a source that training never saw: no skips, and the worst of what each source shows."""
+    points = []
+    for t2 in expit(np.arange(-5, 0, STEP)):
+        each = [trial.measure(Thresholds(t2=round(float(t2), 4)), 1.0) for trial in trials]
+        hidden = round(float(np.mean([point.hidden for point in each])), 6)
+        rejected = min(point.rejected for point in each)
+        lost = min(UNKNOWN_SOURCE_CAUTION * max(point.lost for point in each), 1.0)
+        points.append(OperatingPoint(each[0].thresholds, hidden, hidden, rejected, lost))
+    return _undominated(points)
+
+
+def candidates(trial: Trial, hiding_weight: float, by_length: bool) -> Iterator[Thresholds]:
+    """The optimal thresholds for each of a ladder of goals."""
+    search = Search(_cells(trial, trial.p2 / break_even(trial.chars) if by_length else trial.p2))
+    found = (search.best(Goal(p, loss, hiding_weight)) for p in PRECISIONS for loss in LOSSES)
+    for thresholds in dict.fromkeys(found):
+        yield replace(thresholds, by_length=by_length)
+
+
+def _cells(trial: Trial, score2: Floats) -> Scored:
+    """Rows merged by their rounded scores, so that a million search as fast as a thousand."""
+    level1 = np.rint(logit(trial.p1) / STEP).astype(np.int64)
+    level2 = np.rint(np.log(score2) / STEP).astype(np.int64)
+    keys = ((level1 - level1.min()) * (np.ptp(level2) + 1) + level2 - level2.min()) * 2
+    _, first, cells = np.unique(keys + trial.accepted, return_index=True, return_inverse=True)
+    return Scored(
+        p1=expit(level1[first] * STEP),
+        p2=np.exp(level2[first] * STEP),
+        accepted=trial.accepted[first],
+        weights=np.bincount(cells, trial.weights).astype(np.float64),
+        taken=np.bincount(cells, trial.weights * trial.taken).astype(np.float64),
+    )
+
+
+def _undominated(points: Iterable[OperatingPoint]) -> tuple[OperatingPoint, ...]:
+    """The points that hide something, and that some pair of promises would pick."""
+    kept: list[OperatingPoint] = []
+    for point in sorted(points, key=lambda point: (-point.objective, point.lost)):
+        beaten = any(each.rejected >= point.rejected and each.lost <= point.lost for each in kept)
+        if point.hidden and not beaten:
+            kept.append(point)
+    return tuple(kept)

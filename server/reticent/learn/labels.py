@@ -1,0 +1,65 @@
+"""What a table's rows teach: the user's verdicts, how much each counts, and whose they are."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reticent.learn.frontier import Trial
+from reticent.learn.search import Floats
+from reticent.telemetry.record import Decision
+from reticent.telemetry.table import Table
+
+MIN_GROUPS = 5
+"""With fewer people or sessions than this, folds and resamples of them say next to nothing."""
+STRETCHES = 10
+
+
+def judged(table: Table) -> NDArray[np.bool_]:
+    """The rows with a fair verdict. An override is left out: the user wanted a suggestion."""
+    return np.asarray(table.seen & (table["decision"] != Decision.OVERRIDE.value))
+
+
+def codes_of(values: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:
+    """The distinct values, sorted, and each row's index among them."""
+    # Several times faster than np.unique, which would sort every row's string.
+    distinct = sorted(set(values))
+    index = {value: code for code, value in enumerate(distinct)}
+    return distinct, np.fromiter(map(index.__getitem__, values), np.intp, len(values))
+
+
+def groups_of(table: Table) -> NDArray[np.intp]:
+    """People; or if they are too few, sessions; or if those are, stretches of rows."""
+    for column in ("person", "session"):
+        distinct, codes = codes_of(table[column])
+        if len(distinct) >= MIN_GROUPS:
+            return codes
+    return np.arange(len(table)) * min(STRETCHES, len(table)) // len(table)
+
+
+@dataclass(frozen=True)
+class Labels:
+    accepted: NDArray[np.bool_]
+    weights: Floats
+    """An audited row stands for all those that were held back. The mean is 1."""
+    chars: Floats
+    taken: Floats
+    groups: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        weights = 1 / table["show_probability"]
+        return cls(
+            table.positive,
+            weights / weights.mean(),
+            np.maximum(table["chars"], 1.0),
+            table["chars_taken"] * table.positive.astype(np.float64),
+            groups_of(table),
+        )
+
+    def take(self, rows: NDArray[Any]) -> Self:
+        return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def trial(self, p1: Floats, p2: Floats) -> Trial:
+        return Trial(p1, p2, self.accepted, self.weights, self.chars, self.taken, self.groups)
