@@ -31,7 +31,9 @@ class Language:
     footer: str = ""
     """A pattern for the word that closes such a block."""
     prose: bool = False
-    """Whether sentences, fences and unpaired brackets are ordinary content."""
+    """Whether sentences and fences are ordinary content."""
+    paired: bool = True
+    """Whether a bracket or quote without its partner is a mistake."""
     grammar: Grammar | None = None
 
 
@@ -39,7 +41,6 @@ _C = (s.SLASHES, s.SLASH_STAR, s.DOUBLE, s.LONE_SINGLE)
 _JAVA = (s.TRIPLE_DOUBLE, *_C)
 _SCRIPT = (s.SPACED_HASH, s.DOUBLE, s.LONE_SINGLE)
 _MARKUP = (s.MARKUP_COMMENT, s.ATTRIBUTE)
-_COLON = r":$"
 _CASE = r"^(case\b.*|default):$"
 _OPEN_TAG = r"<(?!(br|hr|img|input|link|meta)\b)\w[^<>]*(?<!/)>$"
 
@@ -60,7 +61,8 @@ LANGUAGES = (
         ".py .pyi .pyw",
         "#",
         (s.HASH, s.TRIPLE_DOUBLE, s.TRIPLE_SINGLE, s.DOUBLE, s.SINGLE),
-        header=_COLON,
+        header=r"^(async|def|class|if|elif|else|for|while|try|except|finally|with|match|case)\b.*:$"
+        r"|(\)( *->.*| as \w+)?|^\].*):$",
         grammar=Grammar("tree_sitter_python", ("python",)),
     ),
     _JAVASCRIPT,
@@ -129,6 +131,7 @@ LANGUAGES = (
         (s.SPACED_HASH, s.DOUBLE, s.RAW_SINGLE, s.HEREDOC),
         header=r"\b(then|do|else)$|^case\b.*\bin$",
         footer=r"(fi|done|esac)\b",
+        paired=False,
     ),
     Language("powershell", ".ps1 .psm1", "#", (s.block_comment("<#", "#>"), *_SCRIPT)),
     Language("r", ".r", "#", _SCRIPT),
@@ -144,20 +147,22 @@ LANGUAGES = (
     Language("scss", ".scss .less", "//", _C),
     Language("json", ".json", "", (s.DOUBLE,)),
     Language("jsonc", ".jsonc", "//", _C),
-    Language("yaml", ".yaml .yml", "#", _SCRIPT, _COLON),
+    Language("yaml", ".yaml .yml", "#", _SCRIPT, ":$", paired=False),
     Language("toml", ".toml", "#", (s.TRIPLE_DOUBLE, s.TRIPLE_SINGLE, *_SCRIPT)),
-    Language("makefile", ".mk makefile", "#", _SCRIPT),
-    Language("dockerfile", "dockerfile", "#", _SCRIPT),
-    Language("html", ".html .htm", "", _MARKUP, _OPEN_TAG, "</"),
-    Language("xml", ".xml", "", _MARKUP, _OPEN_TAG, "</"),
-    Language("markdown", ".md .markdown", "", (s.MARKUP_COMMENT,), prose=True),
-    Language("restructuredtext", ".rst", prose=True),
-    Language("latex", ".tex", "%", (s.line_comment(r"%(?<!\\%)"),), prose=True),
-    Language("plaintext", ".txt", prose=True),
+    Language("makefile", ".mk makefile", "#", _SCRIPT, paired=False),
+    Language("dockerfile", "dockerfile", "#", _SCRIPT, paired=False),
+    Language("html", ".html .htm", "", _MARKUP, _OPEN_TAG, "</", paired=False),
+    Language("xml", ".xml", "", _MARKUP, _OPEN_TAG, "</", paired=False),
+    Language("markdown", ".md .markdown", "", (s.MARKUP_COMMENT,), prose=True, paired=False),
+    Language("restructuredtext", ".rst", prose=True, paired=False),
+    Language("latex", ".tex", "%", (s.line_comment(r"%(?<!\\%)"),), prose=True, paired=False),
+    Language("plaintext", ".txt", prose=True, paired=False),
 )
 
 # What most languages agree on.
-_UNKNOWN = Language("", spans=(s.line_comment(r"#(?<!\S#)(?= )"), *_C[:-1], s.CHARACTER))
+_UNKNOWN = Language(
+    "", spans=(s.line_comment(r"#(?<!\S#)(?= )"), *_C[:-1], s.CHARACTER), paired=False
+)
 
 # Neovim sends its own file type where VS Code has another id.
 _ALIASES = {

@@ -1,0 +1,35 @@
+"""Stops before a closer that the code after the cursor already has, or that closes nothing."""
+
+from reticent.text.lexer import CLOSERS
+from reticent.tidy.balance import balance
+from reticent.tidy.output import Output
+from reticent.tidy.site import Site
+
+
+def cut_surplus_closers(output: Output) -> Output:
+    site, text = output.site, output.text
+    result = site.scan(text)
+    cuts = list(result.exits)
+    if cuts and _span_is_closed_below(site):
+        return output.with_text(text[: cuts[0]].rstrip())
+    if site.language.paired:
+        # What a closer at the start of a line belongs to can be too far up to see.
+        cuts += [at for at in result.strays if _follows_code(site.pause.line_before + text[:at])]
+    if output.overtypes or not cuts:
+        return output
+    before = balance(site, text)
+    if site.at_line_end and not before.surplus:
+        return output
+    best = min(sorted(cuts, reverse=True), key=lambda at: balance(site, text[:at]).faults)
+    if balance(site, text[:best]).faults < before.faults:
+        return output.with_text(text[:best].rstrip() if site.at_line_end else text[:best])
+    return output
+
+
+def _span_is_closed_below(site: Site) -> bool:
+    delimiters = site.span and site.span.delimiters
+    return bool(delimiters and site.below and site.below[0].strip() == delimiters[1])
+
+
+def _follows_code(text: str) -> bool:
+    return bool(text.rpartition("\n")[2].strip(f" \t{CLOSERS}"))

@@ -1,0 +1,54 @@
+"""Drops the end of an output that breaks off, as at the token limit."""
+
+import re
+
+from reticent.text.lexer import Stack
+from reticent.text.lines import indent_width, opens_block
+from reticent.tidy.balance import balance
+from reticent.tidy.output import Output
+from reticent.tidy.site import Site
+
+# A line that ends like this is meant to be continued on the next.
+_INVITES_MORE = re.compile(r"[(\[{,:\\]\s*$")
+_DANGLES = re.compile(r"( [-+/=]|[=!]=|[a-z)]\.)$")
+
+
+def drop_unfinished(output: Output) -> Output:
+    site, text = output.site, output.text
+    while "\n" in text.strip() and not _is_whole(site, text):
+        text = text.rpartition("\n")[0].rstrip()
+    if site.language.paired and _breaks_off(site, text, output.ended or text != output.text):
+        return output.with_text("")
+    return output.with_text(text)
+
+
+def _is_whole(site: Site, text: str) -> bool:
+    result = site.scan(text)
+    last = result.code.rpartition("\n")[2]
+    if _left_open(site, text) or opens_block(site.language, last) or _DANGLES.search(last):
+        return False
+    # Where a word closes blocks, only indentation shows that a nested one is still open.
+    first = next(line for line in (site.margin + text).split("\n") if line.strip())
+    is_nested = indent_width(text.rpartition("\n")[2]) > indent_width(first)
+    return not (is_nested and site.language.footer and not site.language.grammar)
+
+
+def _breaks_off(site: Site, text: str, ended: bool) -> bool:
+    code, left_open = site.scan(text).code, _left_open(site, text)
+    if left_open and (span := left_open[-1].span):
+        return not span.multiline and not text.endswith("\\") and balance(site, text).unclosed > 0
+    if ended or _INVITES_MORE.search(code):
+        return False
+    if left_open:
+        return balance(site, text).unclosed > 0
+    is_continued = site.below and indent_width(site.below[0]) > indent_width(site.margin + text)
+    in_brackets = site.stack and site.stack[-1].text != "{"
+    return bool(_DANGLES.search(code)) and site.at_line_end and not (is_continued or in_brackets)
+
+
+def _left_open(site: Site, text: str) -> Stack:
+    """What `text` opens and doesn't close. A line comment needs no closing."""
+    result = site.scan(text)
+    own = result.stack[len(site.stack) - len(result.exits) :]
+    is_comment = own and (span := own[-1].span) and span.kind == "comment" and not span.multiline
+    return own[:-1] if is_comment else own

@@ -1,0 +1,64 @@
+"""Takes off indentation that the editor has already typed."""
+
+import re
+
+from reticent.text.lines import closes_block, indent_width, indentation, opens_block
+from reticent.tidy.block import header_at
+from reticent.tidy.output import Output
+from reticent.tidy.site import Site
+
+_BLANK_LINES = re.compile(r"([ \t]*\n)+")
+_CONTINUES = re.compile(r"\s*(\.\w|\?|:|&&|\|\||[-+] )")
+_IS_CONTINUED = re.compile(r"([\\=+|&?.]|=>)\s*$")
+
+
+def fix_indentation(output: Output) -> Output:
+    site, text = output.site, output.text
+    typed = site.pause.line_before
+    if not site.at_line_start:
+        return output.with_text(f"\n{text}") if _lost_its_line_break(site, text) else output
+    if not typed:
+        return output
+    # Most tokenizers join indentation to the line break before it, so models like to start over.
+    if blank := _BLANK_LINES.match(text):
+        line, line_end, _ = (text := text[blank.end() :]).partition("\n")
+        if line.strip() and not line.startswith(typed):
+            return output.ending_at(0) if line_end else output.with_text("")
+        return output.with_text(text[len(typed) :])
+    added = indentation(text)
+    if not added or not _is_too_deep(site, text):
+        return output
+    # What is too deep as an addition is usually right as the line's whole indentation.
+    excess = added.removeprefix(typed) if added.startswith(typed) else ""
+    kept = "" if _is_too_deep(site, excess + text[len(added) :]) else excess
+    return output.with_text(kept + text[len(added) :])
+
+
+def _lost_its_line_break(site: Site, text: str) -> bool:
+    header = header_at(site.pause)
+    first = text.partition("\n")[0]
+    if not (header and site.at_line_end and first.strip()):
+        return False
+    is_comment = not site.scan(first).code.strip()
+    return indent_width(first) > max(header.indent, 1) and not is_comment
+
+
+def _is_too_deep(site: Site, text: str) -> bool:
+    typed, added = site.pause.line_before, indentation(text)
+    width = indent_width(typed + added)
+    numbers = [number for number, line in enumerate(site.above) if line.strip()]
+    if not numbers or not added:
+        return bool(added)
+    previous, code = site.above[numbers[-1]], site.code[numbers[-1]]
+    if width <= indent_width(previous):
+        return False
+    if site.below and width == indent_width(site.below[0]):
+        return closes_block(site.language, site.below[0]) and not closes_block(site.language, text)
+    if indent_width(typed) > indent_width(previous) and opens_block(site.language, code):
+        return True
+    if opens_block(site.language, code) or _CONTINUES.match(text) or _IS_CONTINUED.search(code):
+        return width > indent_width(previous) + indent_width(site.indent_unit) and added.startswith(
+            typed
+        )
+    is_aligned = not site.in_code or (bool(site.stack) and site.stack[-1].text != "{")
+    return added == typed or not is_aligned

@@ -1,0 +1,31 @@
+"""Runs a cursor-marked example through tidy, as the engine does."""
+
+from reticent.text.pause import START, Pause
+from reticent.text.suggestion import Suggestion
+from reticent.tidy.block import wants_block
+from reticent.tidy.pipeline import is_finished, tidy
+
+
+def pause_in(text, language="python"):
+    prefix, suffix = text.replace("\r\n", "\n").split("▮")
+    return Pause(prefix, suffix, language, position=START.after(prefix))
+
+
+def streamed(pause, chunks) -> Suggestion | None:
+    block, raw = wants_block(pause), ""
+    for chunk in chunks:
+        raw += chunk
+        if is_finished(pause, raw, block):
+            break
+    return tidy(pause, raw, block)
+
+
+def accepted(pause, suggestion):
+    return suggestion and pause.prefix + suggestion.text + pause.suffix[suggestion.overtypes :]
+
+
+def check(text, model, expect, language="python"):
+    """`expect` is the text after accepting, or None for no suggestion."""
+    pause = pause_in(text, language)
+    assert accepted(pause, streamed(pause, [model])) == expect
+    assert accepted(pause, streamed(pause, model)) == expect, "one character at a time"
