@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from reticent.gate.file import Calibration, Model
 from reticent.gate.thresholds import CERTAINTY
 from reticent.gate.trees import Trees
+from reticent.telemetry.table import Table
 
 BATCH_ROWS = 1024
 """Few enough that walking every tree for every row stays in the processor's cache."""
@@ -55,10 +56,17 @@ class Stage:
             total += weight * trees.margin(rows.take(columns, -1))
         return total
 
-    def margins(self, matrix: NDArray[np.float32]) -> NDArray[np.float64]:
-        """For any number of rows."""
-        batches = np.split(matrix, range(BATCH_ROWS, len(matrix), BATCH_ROWS))
-        return np.concatenate([self.margin(batch) for batch in batches])
+    def margins(self, table: Table) -> NDArray[np.float64]:
+        """For every row. Only a batch is copied at a time, since a table can fill the memory."""
+        known = [index for index, name in enumerate(self.names) if name in table.feature_names]
+        columns = [table.feature_names.index(self.names[index]) for index in known]
+        margins = np.empty(len(table))
+        for start in range(0, len(table), BATCH_ROWS):
+            batch = table.features[start : start + BATCH_ROWS]
+            rows = np.full((len(batch), len(self.names)), np.nan, np.float32)
+            rows[:, known] = batch[:, columns]
+            margins[start : start + BATCH_ROWS] = self.margin(rows)
+        return margins
 
     def contributions(self, row: NDArray[np.float32]) -> NDArray[np.float64]:
         """How far each feature moved the margin from that of a typical row."""

@@ -34,6 +34,15 @@ MIN_SLOPE = 0.1
 """Calibration may flatten the scores, but never turn their order around."""
 
 
+class TooFewOutcomesError(ReticentError):
+    def __init__(self, accepts: int, rejects: int) -> None:
+        super().__init__(
+            f"Training needs at least {MIN_OF_EACH} accepted and {MIN_OF_EACH} rejected "
+            f"suggestions, not counting overrides, and there are {accepts} accepted and {rejects} "
+            "rejected. The current gate is kept."
+        )
+
+
 @dataclass(frozen=True)
 class Recipe:
     prior: GateFile | None = None
@@ -55,12 +64,14 @@ class Fit:
 
 
 def fit_gate(table: Table, recipe: Recipe = Recipe()) -> Fit:
-    """Raises ReticentError if the table has too few outcomes."""
+    """Raises TooFewOutcomesError."""
     rows = np.flatnonzero(judged(table))
     if len(rows) > MAX_ROWS:
         rows = np.sort(np.random.default_rng(0).choice(rows, MAX_ROWS, replace=False))
     table = table.take(rows)
-    _require_both_outcomes(table.positive)
+    accepts = int(table.positive.sum())
+    if min(accepts, len(table) - accepts) < MIN_OF_EACH:
+        raise TooFewOutcomesError(accepts, len(table) - accepts)
     labels = Labels.of(table)
     sources, source_of = codes_of(table["source"])
     folds = assign_folds(labels.groups, 10 if len(table) < 5_000 else 3)
@@ -117,7 +128,7 @@ class StageLearner:
         self._prior = Model(0.0, (), ())
         if recipe.prior:
             self._prior = recipe.prior.stage1 if stage == 1 else recipe.prior.stage2
-        self._prior_margins = margins_of(self._prior, table)
+        self._prior_margins = Stage(self._prior).margins(table)
 
     def fit(self, rows: NDArray[np.intp]) -> Model:
         labels, start = self._labels.take(rows), self._prior_margins[rows]
@@ -137,12 +148,7 @@ class StageLearner:
         """The margins of these rows, from a model of the others."""
         others = np.flatnonzero(~unseen)
         model = self.fit(others[:: len(others) // FOLD_ROWS + 1])
-        return margins_of(model, self._table.take(unseen))
-
-
-def margins_of(model: Model, table: Table) -> Floats:
-    stage = Stage(model)
-    return stage.margins(table.matrix(stage.names))
+        return Stage(model).margins(self._table.take(unseen))
 
 
 def _cross_fit(
@@ -173,13 +179,3 @@ def _with_blind_copies(examples: Examples) -> Examples:
         np.r_[examples.weights, BLIND_WEIGHT * examples.weights[copies]],
         np.r_[examples.start, examples.start[copies]],
     )
-
-
-def _require_both_outcomes(accepted: NDArray[np.bool_]) -> None:
-    accepts, rejects = int(accepted.sum()), int((~accepted).sum())
-    if min(accepts, rejects) < MIN_OF_EACH:
-        raise ReticentError(
-            f"Training needs at least {MIN_OF_EACH} accepted and {MIN_OF_EACH} rejected "
-            f"suggestions, and there are {accepts} accepted and {rejects} rejected. "
-            "The current gate is kept."
-        )

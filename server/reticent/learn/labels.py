@@ -1,5 +1,6 @@
 """What a table's rows teach: the user's verdicts, how much each counts, and whose they are."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -18,7 +19,8 @@ STRETCHES = 10
 
 def judged(table: Table) -> NDArray[np.bool_]:
     """The rows with a fair verdict. An override is left out: the user wanted a suggestion."""
-    return np.asarray(table.seen & (table["decision"] != Decision.OVERRIDE.value))
+    by_chance = (table["decision"] != Decision.OVERRIDE.value) & (table["show_probability"] > 0)
+    return np.asarray(table.seen & by_chance)
 
 
 def codes_of(values: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:
@@ -27,6 +29,12 @@ def codes_of(values: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:
     distinct = sorted(set(values))
     index = {value: code for code, value in enumerate(distinct)}
     return distinct, np.fromiter(map(index.__getitem__, values), np.intp, len(values))
+
+
+def by_source(table: Table) -> Iterator[tuple[str, Table]]:
+    sources, codes = codes_of(table["source"])
+    for code, source in enumerate(sources):
+        yield source, table if len(sources) == 1 else table.take(codes == code)
 
 
 def groups_of(table: Table) -> NDArray[np.intp]:

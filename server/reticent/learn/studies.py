@@ -137,10 +137,6 @@ def _copilot_events(sheet: Sheet, people: list[list[int]]) -> Iterator[list[Even
             likelihood=Likelihood(
                 measured.get("meanLogProb", math.nan), measured.get("numTokens", math.nan)
             ),
-            evidence={
-                "copilot_confidence": measured.get("confidence", math.nan),
-                "copilot_alternatives": measured.get("meanAlternativeLogProb", math.nan),
-            },
         )
         accepted = states[verdict] == "Accepted"
         return Event(
@@ -173,7 +169,7 @@ def _real_human_eval_events(sheet: Sheet, people: list[list[int]]) -> Iterator[l
     times = (sheet.numbers("timestamp", required=True) / 1000).tolist()
     sheet.text("accepted", required=True)
     accepted, requested = sheet.flags("accepted"), sheet.flags("requested")
-    models, logprobs = sheet.text("model"), _Cells(sheet, "logprobs")
+    logprobs = _Cells(sheet, "logprobs")
 
     def event(row: int) -> Event:
         prefix, suffix, text = prefixes[row], suffixes[row], texts[row]
@@ -184,12 +180,10 @@ def _real_human_eval_events(sheet: Sheet, people: list[list[int]]) -> Iterator[l
             len(text) / CHARS_PER_TOKEN,
             *(summary.get(part, math.nan) for part in parts),
         )
-        # In the product each model has its own gate. Here three share one, and it must be told.
-        evidence = {"model_is_gpt": float(models[row].lower().startswith("gpt"))}
         return Event(
             row,
             _pause(prefix, suffix, times[row], len(prefix) + len(suffix)),
-            Suggestion(text, likelihood=likelihood, evidence=evidence),
+            Suggestion(text, likelihood=likelihood),
             bool(accepted[row]),
             times[row],
             scored=bool(text.strip()) and not requested[row],
@@ -259,7 +253,7 @@ REAL_HUMAN_EVAL = Study(
     "programmer_id",
     (
         *("programmer_id", "timestamp", "prefix_code", "suffix_code", "suggestion"),
-        *("logprobs", "accepted", "requested", "model"),
+        *("logprobs", "accepted", "requested"),
     ),
     _real_human_eval_events,
 )

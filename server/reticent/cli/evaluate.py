@@ -1,0 +1,67 @@
+"""`reticent evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reticent.cli._options import INPUT_FILE, OUTPUT_FILE, settings_option
+from reticent.errors import ReticentError
+
+if TYPE_CHECKING:
+    from reticent.learn.evaluate import Predictions
+    from reticent.settings import GateSettings, Settings
+
+
+@click.command("evaluate")
+@click.argument("file", type=INPUT_FILE)
+@click.option(
+    "--predictions",
+    "output",
+    type=OUTPUT_FILE,
+    metavar="OUT.csv",
+    help="Also write row,p1,p2,decision for each decision.",
+)
+@settings_option
+def command(file: Path, output: Path | None, settings: "Settings") -> None:
+    """Score an export or a study with the active gates, fitting nothing."""
+    import csv
+
+    from reticent.gate.library import Gates
+    from reticent.home import Home
+    from reticent.learn.datasets import read_files
+    from reticent.learn.evaluate import predict
+
+    if output and output.exists() and output.samefile(file):
+        raise ReticentError(f"The predictions would overwrite {file}. Choose another name.")
+    pool = read_files([file])
+    if not len(pool.table):
+        raise ReticentError(f"{file} holds no decisions to score.")
+    if pool.duplicates:
+        click.echo(f"Duplicate rows dropped: {pool.duplicates:,}.")
+    sources = list(predict(pool.table, Gates(Home.locate(), settings.gate).for_source))
+    if output:
+        with output.open("w", newline="") as text:
+            writer = csv.writer(text, lineterminator="\n")
+            writer.writerow(("row", "p1", "p2", "decision"))
+            writer.writerows(sorted(line for each in sources for line in each.lines()))
+    for predictions in sources:
+        _describe(predictions, settings.gate)
+
+
+def _describe(predictions: "Predictions", promises: "GateSettings") -> None:
+    from reticent.learn.evaluate import summary
+    from reticent.learn.labels import Labels, judged
+
+    gate, rows = predictions.gate, judged(predictions.table)
+    heading = f"{predictions.source}, gate {gate.version}: {rows.sum():,} outcomes."
+    if not rows.any():
+        click.echo(f"{heading} There is nothing to judge it by.")
+        return
+    trial = Labels.of(predictions.table.take(rows)).trial(
+        predictions.p1[rows], predictions.p2[rows]
+    )
+    click.echo(f"{heading} With 95% intervals, and flattering if it was trained on them:")
+    click.echo("\n".join(summary(trial, gate.thresholds, promises)))
+    if gate.hides_nothing:
+        click.echo("No thresholds kept both promises in training, so this gate hides nothing.")

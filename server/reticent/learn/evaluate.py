@@ -1,0 +1,121 @@
+"""Scores a table with gates as they are, fitting nothing, and sums up how they did."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from reticent.gate.cascade import Gate
+from reticent.gate.stage import calibrated
+from reticent.gate.thresholds import Thresholds
+from reticent.gate.utility import CAUTIOUS, GENEROUS, seconds_saved
+from reticent.learn import metrics
+from reticent.learn.frontier import Trial
+from reticent.learn.labels import by_source
+from reticent.learn.metrics import Flags, Statistic, ratio
+from reticent.learn.search import Floats
+from reticent.settings import GateSettings
+from reticent.telemetry.record import Decision
+from reticent.telemetry.table import Table
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """What one source's gate makes of its rows."""
+
+    source: str
+    gate: Gate
+    table: Table
+    p1: Floats
+    p2: Floats
+
+    def lines(self) -> Iterator[tuple[int, float, float | None, Decision]]:
+        """Each row's place in its file, scores and decision."""
+        chars, thresholds = self.table["chars"], self.gate.thresholds
+        held_back = thresholds.holds_back(self.p1, self.p2, np.maximum(chars, 1.0))
+        # A row that was skipped at the time has no suggestion for stage 2 to judge.
+        generated = self.table.seen | (chars > 0)
+        columns = (
+            self.table["row"],
+            self.p1,
+            self.p2,
+            thresholds.skips(self.p1),
+            held_back,
+            generated,
+        )
+        for row, p1, p2, skip, hide, known in zip(*(c.tolist() for c in columns), strict=True):
+            decision = Decision.SKIP if skip else Decision.HIDE if hide else Decision.SHOW
+            yield row, p1, p2 if known else None, decision
+
+
+def predict(table: Table, gate_for: Callable[[str], Gate]) -> Iterator[Predictions]:
+    for source, rows in by_source(table):
+        gate = gate_for(source)
+        yield Predictions(source, gate, rows, *score(rows, gate))
+
+
+def score(table: Table, gate: Gate) -> tuple[Floats, Floats]:
+    """Both stages' probabilities for every row."""
+    return (
+        calibrated(gate.stage1.margins(table), gate.policy.stage1),
+        calibrated(gate.stage2.margins(table), gate.policy.stage2),
+    )
+
+
+def ranking(trial: Trial) -> dict[str, Statistic]:
+    return {
+        "AUC, stage 1": metrics.auc(trial.p1, trial.accepted),
+        "AUC, stage 2": metrics.auc(trial.p2, trial.accepted),
+        "Calibration error": metrics.calibration_error(trial.p2, trial.accepted),
+    }
+
+
+def effects(trial: Trial, hidden: Flags, skipped: Flags) -> dict[str, Statistic]:
+    every, rejected = np.ones(len(hidden)), ~trial.accepted
+    return {
+        "Held back": ratio(hidden, every),
+        "Skipped without a model call": ratio(skipped, every),
+        "Rejected suggestions removed": ratio(hidden & rejected, rejected),
+        "Rejected, of those held back": ratio(hidden & rejected, hidden),
+        "Accepted characters lost": ratio(hidden * trial.taken, trial.taken),
+        "Acceptance rate, ungated": ratio(trial.accepted, every),
+        "Acceptance rate, of those shown": ratio(trial.accepted & ~hidden, ~hidden),
+    }
+
+
+def seconds_per_hundred(trial: Trial, hidden: Flags) -> list[float]:
+    """What holding back saves in 100 suggestions, under the two extreme sets of times."""
+    share = trial.taken / trial.chars
+    worths = (seconds_saved(trial.chars, share, times=times) for times in (CAUTIOUS, GENEROUS))
+    return sorted(
+        -100 * float(np.average(worth * hidden, weights=trial.weights)) for worth in worths
+    )
+
+
+def summary(trial: Trial, thresholds: Thresholds, promises: GateSettings) -> list[str]:
+    """The main figures, as aligned lines of text."""
+    hidden = trial.held_back(thresholds)
+    shares = effects(trial, hidden, thresholds.skips(trial.p1))
+    shares = {
+        "Removable at 10% of accepts lost": metrics.removed_at_fixed_loss(trial.p2, trial.accepted),
+        **shares,
+    }
+    figures = {
+        name: metrics.estimate(statistic, trial.weights, trial.groups)
+        for name, statistic in (ranking(trial) | shares).items()
+    }
+    texts = {name: f"{each:{'.1%' if name in shares else '.3f'}}" for name, each in figures.items()}
+    if hidden.any():
+        rejected, lost = "Rejected, of those held back", "Accepted characters lost"
+        for name, promised, broken in (
+            (
+                rejected,
+                f"at least {promises.min_rejected:.0%}",
+                figures[rejected].value < promises.min_rejected,
+            ),
+            (lost, f"at most {promises.max_lost:.0%}", figures[lost].value > promises.max_lost),
+        ):
+            texts[name] += f"; promised {promised}: {'broken' if broken else 'kept'}"
+        low, high = seconds_per_hundred(trial, hidden)
+        texts["Seconds saved in 100 suggestions"] = f"{low:.0f} to {high:.0f}, by estimated times"
+    return [f"  {name:<34}{text}" for name, text in texts.items()]
