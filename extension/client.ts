@@ -1,0 +1,74 @@
+/** The LSP client of one `reticent serve` process. */
+
+import { hostname } from "node:os";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import * as vscode from "vscode";
+import {
+  type InitializeParams,
+  LanguageClient,
+  type Middleware,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { DOCUMENTS, type Hint } from "./protocol";
+import { NEUTRAL_FOLDER, PYTHON_FLAGS } from "./python";
+
+export class Client extends LanguageClient {
+  constructor(
+    python: string,
+    env: NodeJS.ProcessEnv,
+    settings: object,
+    log: vscode.LogOutputChannel,
+    hint: (hint: Hint) => void,
+  ) {
+    const toLog = (stream: Readable) => createInterface(stream).on("line", (l) => log.info(l));
+    super(
+      "reticent",
+      "Reticent",
+      {
+        command: python,
+        args: [...PYTHON_FLAGS, "-m", "reticent", "serve"],
+        options: { cwd: NEUTRAL_FOLDER, env: { ...process.env, ...env } },
+      },
+      {
+        documentSelector: DOCUMENTS,
+        initializationOptions: settings,
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        stdioOptions: { stdout: toLog, stderr: toLog },
+        middleware: { provideInlineCompletionItems: watchRequests(hint) },
+      },
+    );
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    const remote = vscode.env.remoteName && hostname();
+    params.capabilities.experimental = { reticent: { remote } };
+  }
+}
+
+function watchRequests(hint: (hint: Hint) => void): Middleware["provideInlineCompletionItems"] {
+  let latest: vscode.CancellationToken;
+  let suggesting: boolean | undefined;
+  return async (document, position, context, token, next) => {
+    const { version } = document;
+    latest = token;
+    const result = await next(document, position, context, token);
+    if (token !== latest) return result;
+    // VS Code takes the first provider to answer. Ours may have been on its way by then.
+    if (token.isCancellationRequested && document.version === version) {
+      hint({ kind: "other-assistant" });
+    }
+    // This keeps our Esc and Tab bindings away from another extension's ghost text.
+    const found = Boolean((Array.isArray(result) ? result : result?.items)?.length);
+    if (found !== suggesting) {
+      void vscode.commands.executeCommand(
+        "setContext",
+        "reticent.suggesting",
+        (suggesting = found),
+      );
+    }
+    return result;
+  };
+}

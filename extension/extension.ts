@@ -1,0 +1,83 @@
+/** Wires the editor to the server. Every decision is the server's or the CLI's. */
+
+import * as vscode from "vscode";
+import { askForApiKey, clearApiKey } from "./apiKey";
+import { noticeAssistants } from "./assistants";
+import { chooseModel, offerModelOnce } from "./chooseModel";
+import { Cli } from "./cli";
+import * as controls from "./controls";
+import { sendHints } from "./hints";
+import { exportTelemetry, forget, retrain } from "./learning";
+import { ReportPanel } from "./reportPanel";
+import { Server } from "./server";
+import { showStatus } from "./statusBar";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const { secrets, globalState } = context;
+  const log = vscode.window.createOutputChannel("Reticent", { log: true });
+  const server = (running = new Server(context, log));
+  const cli = new Cli(server, secrets, log);
+  const report = new ReportPanel(cli);
+
+  const commands: Record<string, (argument: never) => unknown> = {
+    suggest: () => controls.override(server),
+    menu: () => controls.showMenu(server),
+    explain: () => controls.explain(server),
+    pause: () => server.execute("pause", null),
+    snooze: () => controls.snooze(server),
+    resume: () => server.execute("resume"),
+    changeMode: controls.changeMode,
+    toggleLanguage: controls.toggleLanguage,
+    answerReviewHint: () => controls.answerReviewHint(server),
+    chooseModel: () => chooseModel(cli, secrets),
+    setApiKey: () => askForApiKey(secrets),
+    clearApiKey: () => clearApiKey(secrets),
+    showReport: () => report.show(),
+    applyEagerness: report.applyEagerness.bind(report),
+    export: () => exportTelemetry(cli),
+    retrain: () => retrain(cli),
+    forget: () => forget(cli),
+    doctor() {
+      log.show(true);
+      return cli.runVisibly("Checking the set-up", ["doctor"], { onStdout: (l) => log.info(l) });
+    },
+    showLog: () => log.show(),
+    restart: () => server.restart(),
+  };
+
+  context.subscriptions.push(
+    log,
+    ...Object.entries(commands).map(([name, run]) => register(`reticent.${name}`, run)),
+    ...showStatus(server),
+    ...sendHints(server),
+    server.onStart(() => noticeAssistants(globalState)),
+    server.onStart(() => offerModelOnce(globalState)),
+    vscode.extensions.onDidChange(() => noticeAssistants(globalState)),
+    secrets.onDidChange(() => server.reconfigure()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.reconfigure()),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      noticeAssistants(globalState);
+      if (change.affectsConfiguration("reticent.python")) await server.restart();
+      else if (change.affectsConfiguration("reticent")) await server.reconfigure();
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+/** A command's failure is shown as its own sentence, and a cancellation not at all. */
+function register(id: string, run: (argument: never) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(id, async (argument: never) => {
+    try {
+      await run(argument);
+    } catch (error) {
+      const { name, message } = error as Error;
+      if (name !== "AbortError") void vscode.window.showErrorMessage(message);
+    }
+  });
+}

@@ -1,0 +1,58 @@
+/** Tells the server what document changes can't: Esc, cursor moves, lost focus and undo. */
+
+import * as vscode from "vscode";
+import { DOCUMENTS, type Hint } from "./protocol";
+import type { Server } from "./server";
+
+/** Call before the server starts, so that an undo's hint goes ahead of its change. */
+export function sendHints(server: Server): vscode.Disposable[] {
+  let lastEdit: vscode.TextDocumentChangeEvent | undefined;
+
+  function hint(kind: Hint["kind"], document?: vscode.TextDocument, at?: vscode.Position): void {
+    const position = at && { line: at.line, character: at.character };
+    server.hint({ kind, uri: document?.uri.toString(), position });
+  }
+
+  return [
+    vscode.workspace.onDidChangeTextDocument((edit) => {
+      if (!edit.contentChanges.length || !vscode.languages.match(DOCUMENTS, edit.document)) return;
+      lastEdit = edit;
+      if (edit.reason) hint("undo", edit.document);
+    }),
+    vscode.window.onDidChangeTextEditorSelection((move) => {
+      const { document, selection } = move.textEditor;
+      if (!vscode.languages.match(DOCUMENTS, document)) return;
+      if (move.selections.length > 1 || !(lastEdit && caused(lastEdit, move))) {
+        hint("cursor", document, selection.active);
+      }
+      lastEdit = undefined;
+    }),
+    vscode.window.onDidChangeActiveTextEditor(() => hint("blur")),
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      if (!focused) hint("blur");
+    }),
+    // Of two extensions' bindings with the same place in their manifests, the later command in
+    // the alphabet wins. First in ours and with an underscore, this one gives way to any other
+    // extension's Esc. A second binding outranks VSCodeVim's, and names its command to pass on to.
+    vscode.commands.registerCommand("_reticent.escape", async (passOnTo?: string) => {
+      hint("escape", vscode.window.activeTextEditor?.document);
+      await vscode.commands.executeCommand("editor.action.inlineSuggest.hide");
+      if (passOnTo) await vscode.commands.executeCommand(passOnTo);
+    }),
+  ];
+}
+
+function caused(
+  { document, contentChanges }: vscode.TextDocumentChangeEvent,
+  { textEditor, kind }: vscode.TextEditorSelectionChangeEvent,
+): boolean {
+  if (document !== textEditor.document || kind === vscode.TextEditorSelectionChangeKind.Mouse) {
+    return false;
+  }
+  // Arrow keys and typing are both of the keyboard kind. Only typing ends up in the new text.
+  const cursor = document.offsetAt(textEditor.selection.active);
+  return (
+    kind !== vscode.TextEditorSelectionChangeKind.Keyboard ||
+    contentChanges.some(({ rangeOffset: at, text }) => at <= cursor && cursor <= at + text.length)
+  );
+}

@@ -1,0 +1,25 @@
+/** The optional messages that the extension and the server exchange beyond standard LSP. */
+
+export interface Status {
+  state: "ready" | "holding" | "waiting" | "paused" | "manual" | "off" | "problem";
+  message: string;
+  today?: { shown: number; accepted: number; hidden: number; skipped: number };
+  source?: string;
+  gate?: string;
+  reviewHint?: string | null;
+}
+
+export interface Hint {
+  kind: "escape" | "cursor" | "blur" | "undo" | "other-assistant";
+  uri?: string;
+  position?: { line: number; character: number };
+}
+
+export type ServerCommand = "pause" | "resume" | "explain";
+
+export const STATUS = "reticent/status";
+export const HINT = "reticent/hint";
+export const NO_SUGGESTION = "reticent/noSuggestion";
+
+/** Files, untitled files and notebook cells: no commit box, console or chat input. */
+export const DOCUMENTS = ["file", "untitled", "vscode-notebook-cell"].map((scheme) => ({ scheme }));

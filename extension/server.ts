@@ -1,0 +1,137 @@
+/** Keeps the server running, and is the extension's one way of talking to it. */
+
+import * as vscode from "vscode";
+import { apiKeyVariables } from "./apiKey";
+import type { Client } from "./client";
+import { prepareEnvironment } from "./environment";
+import {
+  HINT,
+  type Hint,
+  NO_SUGGESTION,
+  type ServerCommand,
+  STATUS,
+  type Status,
+} from "./protocol";
+import { serverSettings } from "./settings";
+
+const STARTING: Status = { state: "waiting", message: "Reticent is starting." };
+const STOPPED: Status = {
+  state: "problem",
+  message: 'The server has stopped. See the log, then run "Reticent: Restart Server".',
+};
+
+export class Server {
+  status = STARTING;
+  private client?: Client;
+  private python?: Promise<string>;
+  private env: NodeJS.ProcessEnv = {};
+  private starting = Promise.resolve();
+  private readonly statusChanged = new vscode.EventEmitter<Status>();
+  private readonly started = new vscode.EventEmitter<void>();
+  readonly onStatus = this.statusChanged.event;
+  readonly onStart = this.started.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  get isRunning(): boolean {
+    return this.client?.isRunning() ?? false;
+  }
+
+  /** The Python that runs Reticent, as the server or as the CLI. */
+  interpreter(): Promise<string> {
+    return (this.python ??= prepareEnvironment(this.context, this.log));
+  }
+
+  /** Starts it, or starts it anew. Calls are queued, so that there are never two. */
+  restart(): Promise<void> {
+    this.starting = this.starting
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => void this.offerRetry((error as Error).message));
+    return this.starting;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = this.python = undefined;
+    // A server that ignores the request is killed, so a failure leaves nothing to do.
+    await client?.dispose().catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  /** Call when the settings or the keys may have changed. Another key needs another process. */
+  async reconfigure(): Promise<void> {
+    if (!this.isRunning) return;
+    const reticent = serverSettings();
+    const env = await apiKeyVariables(this.context.secrets, reticent.backend);
+    if (env.RETICENT_API_KEY !== this.env.RETICENT_API_KEY) await this.restart();
+    else this.notify("workspace/didChangeConfiguration", { settings: { reticent } });
+    this.log.info("The server has the current settings.");
+  }
+
+  hint(hint: Hint): void {
+    this.notify(HINT, hint);
+  }
+
+  execute<Result>(command: ServerCommand, ...args: unknown[]): Promise<Result> {
+    if (!this.client?.isRunning()) throw new Error(this.status.message);
+    return this.client.sendRequest("workspace/executeCommand", {
+      command: `reticent.server.${command}`,
+      arguments: args,
+    });
+  }
+
+  private async start(): Promise<void> {
+    this.setStatus(STARTING);
+    const python = await this.interpreter();
+    const settings = serverSettings();
+    this.env = await apiKeyVariables(this.context.secrets, settings.backend);
+    // The LSP library is most of the bundle, and activation need not wait for it to load.
+    const { Client } = await import("./client");
+    const client = (this.client = new Client(
+      python,
+      this.env,
+      settings,
+      this.log,
+      this.hint.bind(this),
+    ));
+    client.onNotification(STATUS, (status: Status) => this.setStatus(status));
+    client.onNotification(NO_SUGGESTION, ({ reason }: { reason: string }) => {
+      void vscode.window.showInformationMessage(reason);
+    });
+    // The library restarts a server that dies, unless it keeps dying.
+    client.onDidChangeState(() => {
+      if (client !== this.client) return;
+      if (!client.isRunning()) this.setStatus(client.needsStop() ? STARTING : STOPPED);
+      else void client.start().then(() => this.greet());
+    });
+    await client.start();
+  }
+
+  private async greet(): Promise<void> {
+    this.started.fire();
+    await this.reconfigure();
+  }
+
+  private notify(method: string, params: object): void {
+    if (!this.client?.isRunning()) return;
+    this.client
+      .sendNotification(method, params)
+      .catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    this.statusChanged.fire(status);
+  }
+
+  private async offerRetry(message: string): Promise<void> {
+    this.log.error(message);
+    this.setStatus({ state: "problem", message });
+    const choice = await vscode.window.showErrorMessage(message, "Retry", "Show Log");
+    if (choice === "Retry") await this.restart();
+    if (choice === "Show Log") this.log.show();
+  }
+}

@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumOnPath } from "./scripts/chromium";
+
+export default defineConfig({
+  outputDir: ".tools/test-results",
+  reporter: "list",
+  // One editor serves the whole suite, because it takes longer to start than most tests do to run.
+  workers: 1,
+  retries: process.env.CI ? 2 : 0,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: { launchOptions: { executablePath: chromiumOnPath() }, actionTimeout: 30_000 },
+  projects: [
+    { name: "editor", testDir: "tests/editor", grepInvert: /@large/ },
+    { name: "large", testDir: "tests", grep: /@large/, timeout: 900_000 },
+    { name: "benchmark", testDir: "benchmarks", testMatch: "editor.ts", timeout: 900_000 },
+  ],
+});

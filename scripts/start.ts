@@ -1,0 +1,39 @@
+/** Builds the extension, shows one real completion, and opens an editor: `npm start [-- FOLDER]`. */
+
+import { spawnSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { join, resolve } from "node:path";
+import { inVenv, ROOT, run, runNode, TOOLS, VSIX } from "./checkout";
+import { CodeServer } from "./codeServer";
+
+const folder = resolve(process.env.INIT_CWD ?? ".", process.argv[2] ?? ROOT);
+// The extension then uses the checkout's environment, and builds none of its own.
+const env = { RETICENT_PYTHON: inVenv("python") };
+
+function desktop(...args: string[]): boolean {
+  // On Windows, `code` is a script that needs a shell.
+  const shell = process.platform === "win32";
+  const quoted = shell ? args.map((arg) => `"${arg}"`) : args;
+  return spawnSync("code", quoted, { shell, env: { ...process.env, ...env } }).status === 0;
+}
+
+async function openInBrowser(): Promise<void> {
+  const editor = new CodeServer(join(TOOLS, "editor"));
+  editor.install(VSIX);
+  const password = randomBytes(12).toString("base64url");
+  const { url, process: child } = await editor.start({ ...env, PASSWORD: password }, folder);
+  process.once("SIGTERM", () => child.kill());
+  console.log(`\nOpen ${url} with the password ${password}\nCtrl+C stops the editor.`);
+}
+
+runNode("tsx/dist/cli.mjs", "scripts/package.ts");
+
+const place = "server/reticent/home.py:1:1";
+console.log(`\n$ reticent complete ${place}`);
+run(inVenv("reticent"), "complete", place);
+
+if (desktop("--install-extension", VSIX, "--force") && desktop("--new-window", folder)) {
+  console.log("\nVS Code is opening, with Reticent installed.");
+} else {
+  void openInBrowser();
+}
