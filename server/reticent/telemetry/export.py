@@ -36,7 +36,7 @@ def write_export(
     """Write the rows from `since` on, with the `code` of each id if given. Returns how many."""
     check_export_name(path)
     # Sessions are placed before any row is left out, so that overlapping exports agree.
-    table = replace(table, columns=table.columns | _session_times(table))
+    table = replace(table, columns=table.columns | session_times(table))
     if since is not None:
         table = table.take(table["time"] >= since)
     columns = _exported(table) | ({} if code is None else _code_columns(table, code))
@@ -55,7 +55,7 @@ def write_export(
     return len(table)
 
 
-def _session_times(table: Table) -> dict[str, NDArray[Any]]:
+def session_times(table: Table) -> dict[str, NDArray[Any]]:
     """Each person's sessions are numbered from 1, and time counts from a session's first row."""
     keys = list(zip(table["person"], table["session"], strict=True))
     counts: dict[str, int] = {}

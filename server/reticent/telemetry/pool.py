@@ -29,6 +29,7 @@ REQUIRED = (
 )
 _ONLY_IN_EXPORTS = ("session_number", "session_seconds", "show_probability", "export_format")
 _SHARES = ("p1", "p2", "show_probability", "edited")
+_UNKNOWN: dict[type, object] = {object: "", np.float64: math.nan}
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,7 @@ def _column(sheet: Sheet, name: str) -> NDArray[Any]:
         seconds = sheet.numbers("session_seconds", 0, SESSION_SPACING, required=True)
         return sheet.numbers("session_number", 0, required=True) * SESSION_SPACING + seconds
     if name not in sheet:
-        unknown = {object: "", np.float64: math.nan}.get(kind, 0)
-        return np.full(len(sheet), None if name == "overrides" else unknown, kind)
+        return np.full(len(sheet), None if name == "overrides" else _UNKNOWN.get(kind, 0), kind)
     if name in ("decision", "outcome"):
         return sheet.choices(name, Decision if name == "decision" else Outcome)
     if kind is object:
@@ -119,7 +119,7 @@ def _newest(ids: NDArray[Any], revisions: NDArray[np.int32]) -> NDArray[np.intp]
     """The index of each id's highest revision, in the order in which the ids first appear."""
     ranks = _ranks(ids)
     order = np.lexsort((revisions, ranks))
-    return order[np.diff(ranks[order], append=-1) != 0]
+    return order[np.flatnonzero(np.diff(ranks[order], append=-1))]
 
 
 def _ranks(texts: NDArray[Any]) -> NDArray[np.int64]:

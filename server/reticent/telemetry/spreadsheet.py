@@ -74,7 +74,7 @@ def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
         header = _find_header(file, required)
         check_columns(path, header.names, required)
         rows = _data_rows(path, file, header, places)
-        chunks = [np.empty((0, len(header.names)), StringDType())]
+        chunks: list[NDArray[Any]] = [np.empty((0, len(header.names)), StringDType())]
         while chunk := list(itertools.islice(rows, CHUNK_ROWS)):
             chunks.append(np.array(chunk, StringDType()))
 

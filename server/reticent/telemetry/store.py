@@ -71,8 +71,13 @@ def _row(record: Record, label: Callable[[str], int]) -> tuple[object, ...]:
     )
 
 
-def read_store(home: Home, source: str | None = None, latest: int | None = None) -> Table:
-    """The stored rows in order of time: all of them, or the `latest` few, or one source's."""
+def read_store(
+    home: Home, source: str | None = None, latest: int | None = None, features: bool = True
+) -> Table:
+    """The stored rows in order of time: all of them, or the `latest` few, or one source's.
+
+    Without their `features`, they take far less memory.
+    """
     if not home.store.exists():
         return Table.of([], person="")
     chosen = "WHERE ?1 IS NULL OR source = (SELECT number FROM labels WHERE text = ?1)"
@@ -82,18 +87,21 @@ def read_store(home: Home, source: str | None = None, latest: int | None = None)
         (count,) = connection.execute(f"SELECT count(*) FROM records {chosen}", [source]).fetchone()
         size = count if latest is None else min(count, latest)
         rows = connection.execute(
-            f"SELECT {', '.join(_WRITTEN[:-1])} FROM records {chosen}"
+            f"SELECT {', '.join(FIELDS)}, feature_names, {'features' if features else 'NULL'}"
+            f" FROM records {chosen}"
             " ORDER BY time DESC, rowid DESC LIMIT ?2",
             (source, size),
         )
         try:
-            return _table(connection, rows, size)
+            return _table(connection, rows, size, features)
         except (ValueError, TypeError, LookupError) as error:
             # SQLite has no checksums, so damage inside a page shows only as nonsense.
             raise damaged(home) from error
 
 
-def _table(connection: sqlite3.Connection, newest_first: sqlite3.Cursor, size: int) -> Table:
+def _table(
+    connection: sqlite3.Connection, newest_first: sqlite3.Cursor, size: int, features: bool
+) -> Table:
     (person,) = connection.execute("SELECT person FROM owner").fetchone()
     labels: dict[int, str] = dict(connection.execute("SELECT number, text FROM labels"))
     columns: dict[str, NDArray[Any]] = {
@@ -113,6 +121,8 @@ def _table(connection: sqlite3.Connection, newest_first: sqlite3.Cursor, size: i
         end = here.start
     if end:
         raise ValueError("the index has fewer rows than the table")
+    if not features:
+        return Table(columns, (), np.empty((size, 0), np.float32))
     return Table(columns, *_features(labels, feature_sets, blobs))
 
 
@@ -126,7 +136,8 @@ def _features(
     for number, names in sets.items():
         rows = np.flatnonzero(feature_sets == number)
         values = np.frombuffer(b"".join(blobs[rows]), np.float32).reshape(len(rows), len(names))
-        matrix[np.ix_(rows, [all_names.index(name) for name in names])] = values
+        places = np.array([all_names.index(name) for name in names], np.intp)
+        matrix[rows[:, None], places] = values
     matrix[np.isinf(matrix)] = np.nan
     return all_names, matrix
 

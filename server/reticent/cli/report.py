@@ -1,0 +1,32 @@
+"""`reticent report`: one page on what the gate did for you."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reticent.cli._options import OUTPUT_FILE, settings_option
+
+if TYPE_CHECKING:
+    from reticent.settings import Settings
+
+
+@click.command()
+@click.option("-o", "--output", type=OUTPUT_FILE, required=True, help="The HTML file to write.")
+@click.option("--panel", is_flag=True, help="Add links that apply a setting, for VS Code's panel.")
+@settings_option
+def command(output: Path, panel: bool, settings: "Settings") -> None:
+    """Write a page on what the gate saved and cost you, and how you review."""
+    from reticent.errors import ReticentError
+    from reticent.home import Home
+    from reticent.report.page import render
+    from reticent.telemetry.private_file import private_file
+    from reticent.telemetry.store import read_store
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise ReticentError(f"The name {output} must end in .html.")
+    home = Home.locate()
+    page = render(read_store(home, features=False), settings, home, panel)
+    with private_file(output) as temporary:
+        temporary.write_text(page, encoding="utf-8", newline="")
+    click.echo(f"Wrote the report to {output}.")
