@@ -27,5 +27,6 @@ def accepted(pause, suggestion):
 def check(text, model, expect, language="python"):
     """`expect` is the text after accepting, or None for no suggestion."""
     pause = pause_in(text, language)
-    assert accepted(pause, streamed(pause, [model])) == expect
-    assert accepted(pause, streamed(pause, model)) == expect, "one character at a time"
+    for chunks in ([model], list(model)):
+        result = accepted(pause, streamed(pause, chunks))
+        assert result == expect, f"{result!r} from {len(chunks)} chunks"

@@ -11,6 +11,8 @@ from reticent.text.spans import TAG, Span
 CLOSER_OF = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = ")]}"
 STRING_MASK = '"'
+# No opener looks further around itself than this.
+_CONTEXT_CHARS = 16
 
 
 class Opening(NamedTuple):
@@ -42,15 +44,18 @@ def innermost_span(stack: Stack) -> Span | None:
     return stack[-1].span if stack else None
 
 
-def scan(language: Language, text: str, stack: Stack = (), stop: int | None = None) -> Scan:
-    """Read `text` up to `stop`. What comes after that can still tell what a quote means."""
-    stop = len(text) if stop is None else stop
+def scan(
+    language: Language, text: str, stack: Stack = (), before: str = "", after: str = ""
+) -> Scan:
+    """Read `text`. What is `before` and `after` it only tells what a slash or a quote means."""
+    before = before[-_CONTEXT_CHARS:]
+    at = origin = len(before)
+    text, stop = before + text + after[:_CONTEXT_CHARS], origin + len(text)
     tokens, spans = _tokens(language)
     opened, floor = list(stack), len(stack)
     code: list[str] = []
     exits: list[int] = []
     strays: list[int] = []
-    at = 0
     while at < stop:
         if opened and (span := opened[-1].span):
             found = _ending(span, opened[-1].tag).match(text, at, stop)
@@ -60,34 +65,34 @@ def scan(language: Language, text: str, stack: Stack = (), stop: int | None = No
             if not found:
                 break
             if found.lastgroup == "interpolation":
-                opened.append(Opening("{", end - 1))
+                opened.append(Opening("{", end - 1 - origin))
                 continue
             opened.pop()
             if found.lastgroup == "broken":
-                strays.append(end)
-            closer = found.start(found.lastgroup or 0)
+                strays.append(end - origin)
+            offset = found.start(found.lastgroup or 0) - origin
         else:
             found = tokens.search(text, at)
             if not found or found.end() > stop:
                 code.append(text[at:stop])
                 break
-            token, closer = found[0], found.start()
+            token, offset = found[0], found.start() - origin
             if group := found.lastindex:
                 span, tagged = spans[group]
-                opened.append(Opening(token, closer, span, found[group - 1] if tagged else ""))
-                code += text[at:closer], _masked(span, token)
+                opened.append(Opening(token, offset, span, found[group - 1] if tagged else ""))
+                code += text[at : found.start()], _masked(span, token)
             else:
                 code.append(text[at : found.end()])
                 if token in CLOSER_OF:
-                    opened.append(Opening(token, closer))
+                    opened.append(Opening(token, offset))
                 elif opened and CLOSER_OF[opened[-1].text] == token:
                     opened.pop()
                 else:
-                    strays.append(closer)
+                    strays.append(offset)
             at = found.end()
         if len(opened) < floor:
             floor = len(opened)
-            exits.append(closer)
+            exits.append(offset)
     return Scan("".join(code), tuple(opened), tuple(exits), tuple(strays))
 
 

@@ -34,7 +34,7 @@ def surroundings(pause: Pause, chars: int) -> Surroundings:
         stack = _open_at_start(language, prefix[:line_start], pause.suffix)
     stack = _spans_after(language, prefix[:start], stack)
     text = prefix[start:]
-    return Surroundings(text, stack, scan(language, text + pause.line_after, stack, len(text)))
+    return Surroundings(text, stack, scan(language, text, stack, after=pause.line_after))
 
 
 # The lines above the cursor stay the same while one line is typed.

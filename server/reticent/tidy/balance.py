@@ -33,6 +33,6 @@ def balance(site: Site, text: str, overtypes: int = 0) -> Balance:
         return indent_width(below) + (below.lstrip()[0] in CLOSERS) > indent
 
     statement = "\n".join([line, *takewhile(continues, site.below), ""])
-    result = scan(site.language, statement, opened)
+    result = scan(site.language, statement, opened, site.pause.line_before)
     broken = sum(statement[at] == "\n" for at in result.strays)
     return Balance(len(result.strays) - broken, len(result.stack) + broken)

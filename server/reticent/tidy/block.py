@@ -46,7 +46,7 @@ def header_at(pause: Pause) -> Header | None:
     if bracketed and STRING_MASK in "".join(site.code[last + 1 :]):
         return None
     # Inside brackets, a colon belongs to a slice, a key or an annotation.
-    if site.code[last].rstrip().endswith(":") and _in_expression(site):
+    if site.code[last].rstrip().endswith(":") and site.in_expression:
         return None
     indent = _statement_indent(site, last)
     following = site.below[0] if site.below else ""
@@ -54,10 +54,6 @@ def header_at(pause: Pause) -> Header | None:
         closes_block(site.language, following) and indent_width(following) >= indent
     )
     return Header(indent, bracketed, closed, closed or indent_width(following) <= indent)
-
-
-def _in_expression(site: Site) -> bool:
-    return bool(site.stack) and site.stack[-1].text != "{"
 
 
 def _statement_indent(site: Site, last: int) -> int:

@@ -10,8 +10,7 @@ def close_brackets(output: Output) -> Output:
     rest = site.scan(site.pause.line_after)
     if output.overtypes or not rest.exits or rest.strays:
         return output
-    result = site.scan(text)
-    own = result.stack[len(site.stack) :]
+    own = site.left_open(text)
     closed = text + "".join(CLOSER_OF.get(opening.text, "") for opening in reversed(own))
     if closed != text and balance(site, closed).faults < balance(site, text).faults:
         return output.with_text(closed)

@@ -18,7 +18,7 @@ def cut_surplus_closers(output: Output) -> Output:
     if output.overtypes or not cuts:
         return output
     before = balance(site, text)
-    if site.at_line_end and not before.surplus:
+    if site.at_line_end and (site.language.prose or not before.surplus):
         return output
     best = min(sorted(cuts, reverse=True), key=lambda at: balance(site, text[:at]).faults)
     if balance(site, text[:best]).faults < before.faults:

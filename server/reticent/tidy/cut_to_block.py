@@ -1,11 +1,13 @@
 """Stops a block where it ends."""
 
 import re
+from dataclasses import replace
 
 from reticent.text.lexer import innermost_span, scan
-from reticent.text.lines import closes_block, indent_width, opens_block
+from reticent.text.lines import closes_block, indent_width, indentation, opens_block
 from reticent.tidy.block import Header, header_at
 from reticent.tidy.output import Output
+from reticent.tidy.site import Site
 
 # More than this is no longer read before it is accepted.
 MAX_LINES = 24
@@ -17,33 +19,47 @@ _BRANCH = re.compile(r"\s*(else|elsif|elseif|elif|when|rescue|ensure)\b")
 def cut_to_block(output: Output) -> Output:
     if not output.block:
         return output
-    site, language = output.site, output.site.language
+    site = output.site
     header = header_at(site.pause) or Header(indent_width(site.margin) - 1, False, True, True)
     lines = output.text.split("\n")
     stack, start = site.stack, 0
     for number, line in enumerate(lines[:MAX_LINES]):
-        result = scan(language, f"{line}\n", stack)
-        end = start + len(line)
+        result = scan(site.language, f"{line}\n", stack)
         is_nested = len(stack) > len(site.stack) or innermost_span(stack)
-        leaves = number and line.strip() and not is_nested and indent_width(line) <= header.indent
-        # Only its first character is needed to see that a line leaves an indented block.
-        is_decided = number < len(lines) - 1 or not (header.bracketed or language.footer)
-        cut = output.ending_at if is_decided else lambda at: output.with_text(output.text[:at])
-        if leaves and not _stays(header, language.footer, line):
-            is_owed = not header.closed and (header.bracketed or language.footer)
-            if not (is_owed and closes_block(language, result.code)):
-                # Overtyping deals with a closer on the cursor's line.
-                is_pushed_down = not site.at_line_end and result.exits
-                return cut(end if is_pushed_down else start)
-            if not opens_block(language, result.code):
-                return cut(end)
+        kept = None
+        if number and not is_nested and _leaves(site, header, line):
+            kept = _kept_of_last_line(site, header, line, result.code)
         elif header.bracketed and len(result.stack) < len(site.stack):
-            return output.ending_at(end) if number < len(lines) - 1 else output
-        stack, start = result.stack, end + 1
+            kept = len(line)
+        if kept is not None:
+            # Where only indentation ends a block, a line's first character is enough to tell.
+            ended = number < len(lines) - 1 or not _has_closer(site, header)
+            return replace(output, text=output.text[: start + kept], ended=ended or output.ended)
+        stack, start = result.stack, start + len(line) + 1
     return output.ending_at(start) if len(lines) > MAX_LINES else output
 
 
-def _stays(header: Header, footer: str, line: str) -> bool:
+def _has_closer(site: Site, header: Header) -> bool:
+    return header.bracketed or bool(site.language.footer)
+
+
+def _leaves(site: Site, header: Header, line: str) -> bool:
+    indent = indent_width(line)
+    if not line.strip() or indent > header.indent:
+        return False
     if header.bracketed:
-        return indent_width(line) in (0, header.indent) and bool(_LABEL.match(line))
-    return bool(footer) and indent_width(line) == header.indent and bool(_BRANCH.match(line))
+        return not (indent in (0, header.indent) and _LABEL.match(line))
+    return not (site.language.footer and indent == header.indent and _BRANCH.match(line))
+
+
+def _kept_of_last_line(site: Site, header: Header, line: str, code: str) -> int | None:
+    """How much of a line at the header's depth belongs to the block, or None if that goes on."""
+    if not (_has_closer(site, header) and closes_block(site.language, code)):
+        return 0
+    goes_on = opens_block(site.language, code)
+    if not header.closed:
+        return None if goes_on else len(line)
+    if site.at_line_end:
+        return 0
+    # The closer after the cursor is pushed down to here, and overtyped or not as the rest allows.
+    return len(indentation(line)) if goes_on else len(line)

@@ -35,7 +35,7 @@ def _without_lines_above(site: Site, text: str) -> str:
             return "" if expected.strip().startswith(lines[0].strip()) else text
         if lines.pop(0).strip() != expected.strip():
             return text
-    return "\n".join(lines)
+    return "\n".join(lines).lstrip("\n")
 
 
 def _without_line_start(site: Site, text: str) -> str:

@@ -24,7 +24,7 @@ def drop_rest_of_line(output: Output) -> Output:
 
 def _repetitions(text: str, rest: str) -> Iterator[int]:
     """The offsets from which `text` says what `rest` says, longest first."""
-    if len(rest.strip()) >= _TELLING_CHARS and (start := text.rfind(rest)) >= 0:
+    if len(rest) >= _TELLING_CHARS and (start := text.rfind(rest)) >= 0:
         yield start
     for end in dict.fromkeys([len(text), len(text.rstrip())]):
         for size in range(min(end, len(rest)), 0, -1):

@@ -2,7 +2,6 @@
 
 import re
 
-from reticent.text.lexer import Stack
 from reticent.text.lines import indent_width, opens_block
 from reticent.tidy.balance import balance
 from reticent.tidy.output import Output
@@ -10,7 +9,7 @@ from reticent.tidy.site import Site
 
 # A line that ends like this is meant to be continued on the next.
 _INVITES_MORE = re.compile(r"[(\[{,:\\]\s*$")
-_DANGLES = re.compile(r"( [-+/=]|[=!]=|[a-z)]\.)$")
+_DANGLES = re.compile(r"( [-+/=]|[=!]=|\)\.|(^|[=(.,])\s*[a-z_]\w*\.)$")
 
 
 def drop_unfinished(output: Output) -> Output:
@@ -25,7 +24,7 @@ def drop_unfinished(output: Output) -> Output:
 def _is_whole(site: Site, text: str) -> bool:
     result = site.scan(text)
     last = result.code.rpartition("\n")[2]
-    if _left_open(site, text) or opens_block(site.language, last) or _DANGLES.search(last):
+    if site.left_open(text) or opens_block(site.language, last) or _DANGLES.search(last):
         return False
     # Where a word closes blocks, only indentation shows that a nested one is still open.
     first = next(line for line in (site.margin + text).split("\n") if line.strip())
@@ -34,7 +33,7 @@ def _is_whole(site: Site, text: str) -> bool:
 
 
 def _breaks_off(site: Site, text: str, ended: bool) -> bool:
-    code, left_open = site.scan(text).code, _left_open(site, text)
+    code, left_open = site.scan(text).code, site.left_open(text)
     if left_open and (span := left_open[-1].span):
         return not span.multiline and not text.endswith("\\") and balance(site, text).unclosed > 0
     if ended or _INVITES_MORE.search(code):
@@ -42,13 +41,8 @@ def _breaks_off(site: Site, text: str, ended: bool) -> bool:
     if left_open:
         return balance(site, text).unclosed > 0
     is_continued = site.below and indent_width(site.below[0]) > indent_width(site.margin + text)
-    in_brackets = site.stack and site.stack[-1].text != "{"
-    return bool(_DANGLES.search(code)) and site.at_line_end and not (is_continued or in_brackets)
-
-
-def _left_open(site: Site, text: str) -> Stack:
-    """What `text` opens and doesn't close. A line comment needs no closing."""
-    result = site.scan(text)
-    own = result.stack[len(site.stack) - len(result.exits) :]
-    is_comment = own and (span := own[-1].span) and span.kind == "comment" and not span.multiline
-    return own[:-1] if is_comment else own
+    return (
+        bool(_DANGLES.search(code))
+        and site.at_line_end
+        and not (is_continued or site.in_expression)
+    )

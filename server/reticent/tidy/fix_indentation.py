@@ -37,7 +37,7 @@ def fix_indentation(output: Output) -> Output:
 def _lost_its_line_break(site: Site, text: str) -> bool:
     header = header_at(site.pause)
     first = text.partition("\n")[0]
-    if not (header and site.at_line_end and first.strip()):
+    if not (header and site.at_line_end and first.strip(" \t\\")):
         return False
     is_comment = not site.scan(first).code.strip()
     return indent_width(first) > max(header.indent, 1) and not is_comment
@@ -60,5 +60,5 @@ def _is_too_deep(site: Site, text: str) -> bool:
         return width > indent_width(previous) + indent_width(site.indent_unit) and added.startswith(
             typed
         )
-    is_aligned = not site.in_code or (bool(site.stack) and site.stack[-1].text != "{")
-    return added == typed or not is_aligned
+    is_free_text = not site.in_code and (len(added) > 1 or text.startswith(" *"))
+    return added == typed or not (is_free_text or site.in_expression)

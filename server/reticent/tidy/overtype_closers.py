@@ -25,8 +25,13 @@ def overtype_closers(output: Output) -> Output:
         last = rest[count - 1]
         if last in _SEPARATORS and not (_ends_tag(code) if last == ">" else code.endswith(last)):
             continue
-        left = balance(site, text, count).faults
-        if left == 0 and (faults > 0 or last in _SEPARATORS):
+        if "{" in rest[count:]:
+            break
+        # The text may go on to open a block, as long as nothing is left to follow it.
+        may_open = len(site.left_open(text)) if count == len(rest) else 0
+        left = balance(site, text, count)
+        fits = not left.surplus and left.unclosed <= may_open
+        if fits and (left.faults < faults or last in _SEPARATORS):
             return replace(output, overtypes=count)
     return output
 

@@ -35,6 +35,10 @@ class Site:
     def in_code(self) -> bool:
         return not (self.span or self.language.prose)
 
+    @property
+    def in_expression(self) -> bool:
+        return bool(self.stack) and self.stack[-1].text in ("(", "[")
+
     @cached_property
     def at_line_start(self) -> bool:
         return not self.pause.line_before.strip()
@@ -75,7 +79,14 @@ class Site:
 
     def scan(self, text: str) -> Scan:
         """Read `text` as if it were typed at the cursor."""
-        return scan(self.language, text, self.stack)
+        return scan(self.language, text, self.stack, self.pause.line_before)
+
+    def left_open(self, text: str) -> Stack:
+        """What `text` opens and doesn't close. A line comment needs no closing."""
+        result = self.scan(text)
+        own = result.stack[len(self.stack) - len(result.exits) :]
+        span = innermost_span(own)
+        return own[:-1] if span and span.kind == "comment" and not span.multiline else own
 
     def mentions(self, pattern: str) -> bool:
         return any(re.search(pattern, part) for part in (self.pause.prefix, self.pause.suffix))

@@ -12,8 +12,8 @@ def trim_whitespace(output: Output) -> Output:
     site, text = output.site, _LEADING_BLANKS.sub("", output.text)
     if not text.strip():
         return output.with_text("")
-    # Before the rest of a line, a space at the end is meant.
-    if site.at_line_end or text.endswith("\n"):
+    # Before the rest of a line, a space at the end is meant, and so is a block's last break.
+    if site.at_line_end or (text.endswith("\n") and not output.block):
         text = text.rstrip()
     is_literal = site.span and site.span.kind == "string"
     if site.pause.line_before.endswith(" ") and not (site.at_line_start or is_literal):

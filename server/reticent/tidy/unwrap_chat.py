@@ -32,7 +32,7 @@ def unwrap_chat(output: Output) -> Output:
         output = output.with_text(output.text[thoughts.end() :])
     site, text = output.site, output.text
     first = text.lstrip().partition("\n")[0].rstrip()
-    if _ANSWER.match(first) or (_SENTENCE.match(first) and not _takes_sentences(site)):
+    if _ANSWER.match(first) or (_SENTENCE.match(first) and not _is_content(site, first)):
         return _fenced(output)
     if not site.in_code:
         return output
@@ -48,9 +48,11 @@ def unwrap_chat(output: Output) -> Output:
     return _cut_at_fence(output)
 
 
-def _takes_sentences(site: Site) -> bool:
+def _is_content(site: Site, sentence: str) -> bool:
     between_tags = site.language.footer == "</" and any(map(_TAG.search, site.code[-4:]))
-    return between_tags or not (site.in_code and site.language.paired)
+    # Languages such as YAML hold bare sentences, but hardly ones that announce something.
+    is_bare_text = not site.language.paired and not sentence.endswith(":")
+    return between_tags or is_bare_text or not site.in_code
 
 
 def _fenced(output: Output) -> Output:
