@@ -125,6 +125,8 @@ class _Handler(BaseHTTPRequestHandler):
             for name, value in reply.headers.items():
                 self.send_header(name, value)
             self.end_headers()
+            if self.command == "HEAD":
+                return
             for chunk in reply.chunks:
                 self.wfile.write(chunk)
             if reply.hangs:
@@ -132,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:
             request.disconnected.set()
 
-    do_GET = do_POST
+    do_GET = do_HEAD = do_POST
 
     def _hold(self, until: threading.Event):
         while not (until.is_set() or self.server.script.closed.is_set()):

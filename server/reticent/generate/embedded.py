@@ -15,9 +15,6 @@ from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import source_of
 from reticent.settings import BackendSettings
 
-# Reading the largest model that anyone would complete with, from a slow disk.
-LONGEST_LOAD_SECONDS = 300
-
 
 class Embedded:
     def __init__(self, settings: BackendSettings, file: Path) -> None:

@@ -52,6 +52,8 @@ def _serve(model: str, key: str, threads: int) -> Any:
     params.n_parallel = 1
     params.n_ctx = CONTEXT_TOKENS
     params.n_batch = params.n_ubatch = BATCH_TOKENS
+    # On a processor, the few tokens of a keystroke take a quarter less time without it.
+    params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.cache_ram_mib = PROMPT_CACHE_MEBIBYTES
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     return xllamacpp.Server(params)

@@ -1,0 +1,139 @@
+"""`reticent model`: what it takes to choose a language model."""
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from reticent.cli._options import settings_option
+
+if TYPE_CHECKING:
+    from reticent.settings import Settings
+
+# Enough for a smooth progress bar, however large the file.
+PROGRESS_STEPS = 200
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@click.group()
+def command() -> None:
+    """Download, list and try language models."""
+
+
+@command.command()
+@json_option
+def offers(as_json: bool) -> None:
+    """List the models on offer for the embedded backend."""
+    from dataclasses import asdict
+
+    from reticent.generate.catalog import DEFAULT_OFFER, OFFERS
+    from reticent.home import Home
+
+    paths = {offer: offer.path(Home.locate()) for offer in OFFERS}
+    downloaded = {offer: str(path) for offer, path in paths.items() if path.exists()}
+    if as_json:
+        rows = [
+            asdict(offer) | {"default": offer is DEFAULT_OFFER, "path": downloaded.get(offer)}
+            for offer in OFFERS
+        ]
+        click.echo(json.dumps(rows))
+        return
+    for offer in OFFERS:
+        state = " (downloaded)" if offer in downloaded else ""
+        click.echo(f"{offer.id:<20}{_size(offer.bytes):>8}  {offer.note}{state}")
+
+
+@command.command()
+@click.argument("name", required=False)
+@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
+@json_option
+def download(name: str | None, yes: bool, as_json: bool) -> None:
+    """Download a model from Hugging Face, and print its path.
+
+    NAME is a model on offer, or OWNER/REPOSITORY/FILE.gguf. The smallest on offer is the default.
+    """
+    from tqdm import tqdm
+
+    from reticent.generate import catalog
+    from reticent.home import Home
+
+    home = Home.locate()
+    offer = catalog.find_offer(name) if name else catalog.DEFAULT_OFFER
+    path = offer.path(home)
+    if not path.exists():
+        if not yes:
+            question = f"Download {offer.name} ({_size(offer.bytes)}) from Hugging Face?"
+            click.confirm(question, abort=True, err=True)
+        printed = 0
+        with tqdm(unit="B", unit_scale=True, disable=as_json or None) as bar:
+
+            def show(done: int, total: int) -> None:
+                nonlocal printed
+                bar.total = total
+                bar.update(done - bar.n)
+                if as_json and (abs(done - printed) * PROGRESS_STEPS >= total or done == total):
+                    printed = done
+                    click.echo(json.dumps({"done": done, "total": total}))
+
+            catalog.download(offer, home, show)
+    click.echo(json.dumps({"path": str(path)}) if as_json else path)
+
+
+@command.command("list")
+@settings_option
+@json_option
+def list_models(settings: "Settings", as_json: bool) -> None:
+    """List the models of the server that the settings name."""
+    import asyncio
+    from dataclasses import asdict
+
+    from reticent.generate.backends import open_server
+
+    server = open_server(settings.backend)
+    with asyncio.Runner() as runner:
+        try:
+            models = runner.run(server.models())
+        finally:
+            runner.run(server.close())
+    if as_json:
+        click.echo(json.dumps([asdict(model) for model in models]))
+        return
+    for model in models:
+        click.echo(f"{model.name}  ({model.warning})" if model.warning else model.name)
+    if not models:
+        click.echo("The server has no models.", err=True)
+
+
+@command.command("try")
+@settings_option
+@json_option
+def try_completion(settings: "Settings", as_json: bool) -> None:
+    """Try one completion with the model that the settings name."""
+    import asyncio
+    from dataclasses import asdict
+
+    from reticent.generate.backends import open_model
+    from reticent.generate.trial import try_model
+    from reticent.home import Home
+
+    model = open_model(settings.backend, Home.locate())
+    with asyncio.Runner() as runner:
+        try:
+            trial = runner.run(try_model(model))
+        finally:
+            runner.run(model.close())
+    if as_json:
+        click.echo(json.dumps(asdict(trial)))
+        return
+    click.echo(trial.prefix + click.style(trial.completion, bold=True))
+    scores = "with" if trial.logprobs else "without"
+    click.echo(f"\nAnswered in {trial.seconds:.1f} s, {scores} log-probabilities.")
+    if trial.warning:
+        click.echo(trial.warning, err=True)
+
+
+def _size(count: int | None) -> str:
+    if count is None:
+        return "size unknown"
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"

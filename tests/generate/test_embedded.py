@@ -1,0 +1,124 @@
+"""The life of the embedded model's process, with a real llama.cpp and a model of random weights."""
+
+import asyncio
+import subprocess
+import sys
+
+import httpx
+import psutil
+import pytest
+
+from reticent.generate.served import LINE_TOKENS
+from tests.generate.asking import error_from, text_from, text_once_recovered, until
+from tests.generate.tiny_model import write_tiny_model
+
+
+@pytest.fixture
+def file(tmp_path):
+    return write_tiny_model(tmp_path / "tiny modèle.gguf")
+
+
+@pytest.fixture
+def embedded(backend, file):
+    return lambda **rest: backend(**{"kind": "embedded", "model": str(file), "threads": 1} | rest)
+
+
+def hosts(parent=None):
+    running = [child for child in psutil.Process(parent).children() if not is_gone(child)]
+    return [child for child in running if "reticent.generate.model_host" in child.cmdline()]
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+async def test_it_loads_when_asked_and_stops_when_closed(embedded):
+    model = embedded()
+    assert not hosts()
+    assert model.waiting_for == "The model is loading"
+    await until(lambda: model.waiting_for is None)
+    text = await text_from(model)
+    assert text.isalpha()
+    assert len(text) == LINE_TOKENS - len("(")
+    [host] = hosts()
+    await model.close()
+    assert is_gone(host)
+
+
+async def test_it_listens_on_loopback_and_only_to_its_own_key(embedded):
+    await text_from(embedded())
+    [host] = hosts()
+    [address] = [each.laddr for each in host.net_connections() if each.status == "LISTEN"]
+    assert address.ip == "127.0.0.1"
+    url = f"http://127.0.0.1:{address.port}/completion"
+    assert httpx.post(url, json={"prompt": "a"}, trust_env=False).status_code == 401
+
+
+async def test_the_load_survives_a_cancelled_keystroke(embedded):
+    model = embedded()
+    keystroke = asyncio.create_task(text_from(model))
+    await until(hosts)
+    loading = hosts()
+    keystroke.cancel()
+    assert await text_from(model)
+    assert hosts() == loading
+
+
+async def test_it_is_started_again_after_it_dies(embedded):
+    model = embedded()
+    text = await text_from(model)
+    hosts()[0].kill()
+    assert await text_once_recovered(model) == text
+
+
+async def test_an_idle_model_is_unloaded_until_it_is_needed(embedded):
+    model = embedded(idle_minutes=0.001)
+    text = await text_from(model)
+    await until(lambda: not hosts())
+    assert await text_from(model) == text
+
+
+async def test_it_does_not_outlive_a_parent_that_is_killed(file):
+    program = (
+        "import asyncio, pathlib, sys\n"
+        "from reticent.generate.model_process import ModelProcess\n"
+        "async def main():\n"
+        "    process = await ModelProcess.start(pathlib.Path(sys.argv[1]), 'key', 1)\n"
+        "    print(await process.address(), flush=True)\n"
+        "    await process.ended()\n"
+        "asyncio.run(main())"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, file], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline().startswith(b"http://")
+        [host] = hosts(parent.pid)
+        parent.kill()
+    await until(lambda: is_gone(host))
+
+
+async def test_it_runs_nothing_from_the_open_folder(embedded, tmp_path, monkeypatch):
+    (tmp_path / "xllamacpp.py").write_text("raise SystemExit")
+    monkeypatch.chdir(tmp_path)
+    assert await text_from(embedded())
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda file: file.unlink(), "no such file"),
+        (lambda file: file.write_text("<html>"), "not a GGUF file"),
+        (lambda file: file.write_bytes(file.read_bytes()[:-5000]), "damaged"),
+    ],
+)
+async def test_a_bad_file_is_reported_until_it_is_mended(embedded, file, spoil, cause):
+    spoil(file)
+    model = embedded()
+    message = await error_from(model)
+    assert cause in message
+    assert file.name not in message
+    assert model.waiting_for is None
+    assert await error_from(model) == message
+    write_tiny_model(file.with_suffix(".new")).replace(file)
+    assert await text_once_recovered(model)
