@@ -14,7 +14,7 @@ from reticent.report.markup import percent, tag
 
 WIDE, NARROW = 880, 430
 # A label under the x axis needs about this many pixels.
-LABEL_WIDTH = 56
+LABEL_WIDTH = 64
 
 theme.margin = 0.02
 theme.background_color = "none"
@@ -59,12 +59,16 @@ def stacked(labels: Sequence[str], layers: Sequence[Series], width: int, shares:
 
 def trend(labels: Sequence[str], lines: Sequence[Series], low: float, high: float) -> Element:
     """Lines of shares over equal steps. An unknown value leaves a gap."""
+    known = [line for line in lines if not np.isnan(line.values).all()]
+    if not known:
+        return tag("p.note", "Nothing to draw yet.")
     chart = leather.Chart()
-    for line in lines:
+    for line in known:
         values = np.clip(np.asarray(line.values, float), low, high).tolist()
         points = [(x, None if math.isnan(y) else y) for x, y in enumerate(values)]
-        chart.add_line(points, name=line.name, stroke_color=line.paint)
-        chart.add_series(leather.Series(points), _Marks(line.paint, 3))
+        series = leather.Series(points, name=line.name)
+        chart.add_series(series, leather.Line(line.paint))
+        chart.add_series(series, _Marks(line.paint, 3))
     steps = range(len(labels))
     chart.set_x_scale(_Exact(-0.4, len(labels) - 0.6))
     chart.add_x_axis(_thinned(steps, NARROW), _formatter(lambda x: labels[int(x)]))
@@ -74,15 +78,19 @@ def trend(labels: Sequence[str], lines: Sequence[Series], low: float, high: floa
 
 
 def gauge(
-    estimate: float, interval: tuple[float, float], limit: float, scale: tuple[float, float]
+    estimate: float,
+    interval: tuple[float, float],
+    limit: float,
+    promise: str,
+    scale: tuple[float, float],
 ) -> Element:
     """An estimate and its interval on a line, beside the limit that it is held to."""
     chart = leather.Chart()
     band = [(x, 0.5) for x in interval]
     chart.add_line(band, name="90% interval", stroke_color="var(--band)", width=14)
-    chart.add_line([(limit, 0), (limit, 1)], name="promise", stroke_color="var(--text)")
+    chart.add_line([(limit, 0), (limit, 1)], name=promise, stroke_color="var(--text)")
     if not math.isnan(estimate):
-        chart.add_dots([(estimate, 0.5)], name="estimate", fill_color="var(--main)", radius=5)
+        chart.add_series(leather.Series([(estimate, 0.5)]), _Marks("var(--main)", 5))
     # The room on either side keeps the outer labels in the picture.
     room = (scale[1] - scale[0]) / 30
     chart.set_x_scale(_Exact(scale[0] - room, scale[1] + room))
@@ -105,7 +113,7 @@ class _Exact(leather.Linear):  # type: ignore[misc]
 
 
 class _Marks(leather.Dots):  # type: ignore[misc]
-    """Dots on a line, which is in the legend already."""
+    """Dots that need no entry in the legend."""
 
     def legend_to_svg(self, *_: object) -> list[Element]:
         return []

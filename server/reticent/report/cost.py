@@ -19,18 +19,18 @@ def cost_section(table: Table, settings: GateSettings) -> Element:
     rejected_span = _span(1 - rejected.low, 1 - settings.min_rejected)
     cards = [
         _card(
-            f"At least {percent(settings.min_rejected)} of what it hides, you would have rejected",
+            "Hidden suggestions you would have rejected",
             rejected,
             "at most " * floor_only,
             promises,
-            _gauge(rejected, settings.min_rejected, (1 - rejected_span, 1)),
+            _gauge(rejected, "at least", settings.min_rejected, (1 - rejected_span, 1)),
         ),
         _card(
-            f"It hides at most {percent(settings.max_lost)} of the characters you would accept",
+            "Good code hidden, in characters",
             lost,
             "at least " * floor_only,
             promises,
-            _gauge(lost, settings.max_lost, (0, _span(lost.high, settings.max_lost))),
+            _gauge(lost, "at most", settings.max_lost, (0, _span(lost.high, settings.max_lost))),
         ),
     ]
     return section(
@@ -72,8 +72,9 @@ def _span(*distances: float) -> float:
     return next((span for span in GAUGE_SPANS if span >= max(distances)), 1.0)
 
 
-def _gauge(promise: Promise, limit: float, scale: tuple[float, float]) -> Element:
-    return gauge(promise.estimate, (promise.low, promise.high), limit, scale)
+def _gauge(promise: Promise, side: str, limit: float, scale: tuple[float, float]) -> Element:
+    words = f"promise: {side} {limit * 100:g}%"
+    return gauge(promise.estimate, (promise.low, promise.high), limit, words, scale)
 
 
 def _card(words: str, promise: Promise, bound: str, promises: Promises, chart: Element) -> Element:

@@ -80,7 +80,7 @@ def saved_section(table: Table) -> Element:
                 f"{saved.calls_avoided:,}",
                 f"{percent(saved.calls_avoided / all_calls)} of all calls",
             ),
-            tile("Characters saved", f"{saved.chars:,}", "that you didn't have to type"),
+            tile("Characters saved", f"{saved.chars:,}", "you didn't type them"),
             tile(
                 "Time saved, estimated",
                 duration(typical),

@@ -1,5 +1,6 @@
 """DuckDB as a plain file reader and writer: no network, no patterns, no files of its own."""
 
+import functools
 import glob
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,21 +13,29 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 
+@functools.cache
+def _database() -> "DuckDBPyConnection":
+    import duckdb
+
+    return duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+            "python_enable_replacements": False,
+            "enable_external_file_cache": False,
+            # Otherwise it spills rows into a folder under the current one.
+            "temp_directory": "",
+        }
+    )
+
+
 @contextmanager
 def duck(failure: str) -> Iterator["DuckDBPyConnection"]:
     """A database in memory. `failure` starts the message if anything in the block fails."""
     import duckdb
 
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "autoinstall_known_extensions": False,
-        "autoload_known_extensions": False,
-        "python_enable_replacements": False,
-        "enable_external_file_cache": False,
-        # Otherwise it spills rows into a folder under the current one.
-        "temp_directory": "",
-    }
     try:
-        with duckdb.connect(config=config) as connection:
+        with _database().cursor() as connection:
             # Its progress bar would go to standard output.
             connection.execute("SET enable_progress_bar = false")
             yield connection

@@ -59,9 +59,13 @@ def _empty_journal(connection: sqlite3.Connection, home: Home) -> None:
         time.sleep(0.05)
 
 
-def allow_records_from(connection: sqlite3.Connection, now: float) -> None:
+def allow_records_from(connection: sqlite3.Connection, start: float) -> None:
     """Let a new server record even if the clock was wrong, and ahead, at the last `forget`."""
-    connection.execute("UPDATE owner SET forgotten_until = ?1 WHERE forgotten_until > ?1", (now,))
+    # The clock is read under the lock, so that a `forget` of this very moment is not undone.
+    with writing(connection):
+        connection.execute(
+            "UPDATE owner SET forgotten_until = ? WHERE forgotten_until > ?", (start, time.time())
+        )
 
 
 @contextmanager

@@ -31,7 +31,8 @@ class BackgroundRecorder:
         self._home = home
         self._on_problem = on_problem
         self._problem: str | None = None
-        self._first_use = True
+        self._start = time.time()
+        self._has_opened = False
         self._saved: deque[Record] = deque(maxlen=MAX_WAITING)
         self._unwritten: deque[Record] = deque(maxlen=MAX_WAITING)
         self._wake = threading.Event()
@@ -71,9 +72,9 @@ class BackgroundRecorder:
 
     def _write_while_busy(self) -> None:
         with open_store(self._home) as connection:
-            if self._first_use:
-                allow_records_from(connection, time.time())
-                self._first_use = False
+            if not self._has_opened:
+                allow_records_from(connection, self._start)
+                self._has_opened = True
             while self._unwritten:
                 write_records(connection, self._unwritten)
                 self._unwritten.clear()

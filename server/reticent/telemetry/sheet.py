@@ -37,6 +37,8 @@ class Sheet:
     """Reads one column, as strings or as numbers."""
     decimal_mark: str | None = "."
     """None if nothing in the file tells whether 1,234 is about one or about a thousand."""
+    guarded: bool = False
+    """Whether text may have the apostrophe that keeps a spreadsheet from changing it."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -48,7 +50,7 @@ class Sheet:
         """Equal cells share one string. `verbatim` keeps the spaces and quotes at their ends."""
 
         def read(cell: str) -> str:
-            text = cell if verbatim else without_guard(cell.strip())
+            text = without_guard(cell.strip()) if self.guarded and not verbatim else cell
             if required and not text:
                 raise ValueError("expected a value")
             return text

@@ -1,6 +1,7 @@
 """The one reader of CSV files, as people and their spreadsheets save them."""
 
 import csv
+import io
 import itertools
 import json
 from array import array
@@ -29,13 +30,18 @@ MAX_CELL_CHARS = 1 << 24
 HEAD_CHARS = 1 << 16
 # Cells are Python strings only this many rows at a time.
 CHUNK_ROWS = 1024
-SEPARATORS = ",;\t|"
+# Spaces after a separator are skipped only if the header needs it: they may be indentation.
+DIALECTS: list[dict[str, Any]] = [
+    {"delimiter": separator, "skipinitialspace": spaced}
+    for spaced in (False, True)
+    for separator in ",;\t|"
+]
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True)
 class _Header:
-    separator: str
+    dialect: dict[str, Any]
     row: int
     names: tuple[str, ...]
 
@@ -83,7 +89,7 @@ def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
         return np.concatenate([chunk[:, index] for chunk in chunks])
 
     sample = (cell for chunk in chunks[:2] for cell in chunk[:: len(chunk) // 100 + 1].flat)
-    return Sheet(path, header.names, places, cells, decimal_mark(sample))
+    return Sheet(path, header.names, places, cells, decimal_mark(sample), guarded=True)
 
 
 def check_columns(path: Path, names: Sequence[str], required: Sequence[str]) -> None:
@@ -99,23 +105,19 @@ def check_columns(path: Path, names: Sequence[str], required: Sequence[str]) -> 
 
 def _find_header(file: TextIO, wanted: Sequence[str]) -> _Header:
     """The first row with the most of the wanted names, under whichever separator gives most."""
-    lines = file.read(HEAD_CHARS).splitlines(keepends=True)
+    lines = io.StringIO(file.read(HEAD_CHARS), newline="").readlines()
     file.seek(0)
     names = {column_name(name) for name in wanted}
     candidates = (
-        _Header(separator, number, tuple(map(column_name, row)))
-        for separator in SEPARATORS
-        for number, row in enumerate(_reader(lines, separator), 1)
+        _Header(dialect, number, tuple(map(column_name, row)))
+        for dialect in DIALECTS
+        for number, row in enumerate(csv.reader(lines, **dialect), 1)
     )
     return max(
         candidates,
         key=lambda header: len(names.intersection(header.names)),
-        default=_Header(",", 0, ()),
+        default=_Header({}, 0, ()),
     )
-
-
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, strict=strict)
 
 
 def _data_rows(
@@ -125,7 +127,7 @@ def _data_rows(
     width = len(header.names)
     number = 0
     try:
-        for number, row in enumerate(_reader(file, header.separator, strict=True), 1):
+        for number, row in enumerate(csv.reader(file, strict=True, **header.dialect), 1):
             if number <= header.row or not any(map(str.strip, row)):
                 continue
             # Files that were joined end to end repeat their header.

@@ -178,6 +178,19 @@ def count_since(home: Home, time: float) -> Counts:
     )
 
 
+def outcomes_by_source(home: Home) -> dict[str, int]:
+    """How many of each source's suggestions the user has given a verdict on."""
+    if not home.store.exists():
+        return {}
+    with open_store(home) as connection:
+        counts = connection.execute(
+            "SELECT text, count(*) FROM records JOIN labels ON number = source"
+            " WHERE outcome IS NOT (SELECT number FROM labels WHERE text = ?) GROUP BY source",
+            (Outcome.UNSEEN.value,),
+        )
+        return dict(counts)
+
+
 def check_store(home: Home) -> int:
     """Check every page, and that the store can be written. Returns how many records it has."""
     with open_store(home) as connection:

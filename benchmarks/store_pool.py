@@ -1,0 +1,45 @@
+"""Time and memory to read a team's ten million rows of Parquet. It needs 2 GB of disk.
+
+python -m benchmarks.store_pool [FILE.parquet to keep]
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.simulated_use import simulate_use
+from benchmarks.store_speed import FEATURES, READ, measured
+from reticent.telemetry.duck import duck
+from reticent.telemetry.export import write_export
+from reticent.telemetry.table import Table
+
+PEOPLE, ROWS_EACH = 1000, 10_000
+
+
+def write_team(path: Path) -> None:
+    """One simulated person's export, copied under other ids."""
+    records = simulate_use(days=20, features=FEATURES).records[:ROWS_EACH]
+    one = path.with_suffix(".one.parquet")
+    write_export(Table.of(records, "p"), one)
+    with duck(f"Can't write {path}") as connection:
+        connection.execute("SET preserve_insertion_order = false")
+        connection.execute(
+            "COPY (SELECT one.* REPLACE (id[:14] || n AS id, person || n AS person,"
+            " session || n AS session) FROM range($people) team(n), read_parquet($one) one)"
+            " TO $path (FORMAT parquet)",
+            {"people": PEOPLE, "one": str(one), "path": str(path)},
+        )
+    one.unlink()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "team.parquet")
+        if not path.exists():
+            write_team(path)
+        cost = measured(Path(folder), "-c", READ, path)
+        print(f"{PEOPLE * ROWS_EACH:,} rows of {FEATURES} features: {cost}")
+
+
+if __name__ == "__main__":
+    main()

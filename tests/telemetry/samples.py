@@ -1,0 +1,51 @@
+"""Records to test with, and a command line to run them through."""
+
+import time
+
+import numpy as np
+from click.testing import CliRunner
+
+from benchmarks.simulated_use import fill
+from reticent.cli import main
+from reticent.home import Home
+from reticent.telemetry.record import Decision, Record
+
+PATIENCE = 120
+
+
+def record(name="a", **fields):
+    usual = {
+        "session": "s",
+        "time": 1_700_000_000.0,
+        "source": "workspace",
+        "language": "python",
+        "decision": Decision.SHOW,
+        "features": {"depth": 1.0},
+    }
+    return Record(id=name, **usual | fields)
+
+
+def home_with(folder, records):
+    return fill(Home(folder / "home"), records)
+
+
+def run(home, *arguments):
+    return CliRunner(env={"RETICENT_HOME": str(home.root)}).invoke(main, list(map(str, arguments)))
+
+
+def bytes_in(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def assert_same(table, expected, but=()):
+    for name in expected.columns.keys() - set(but):
+        np.testing.assert_array_equal(table[name], expected[name], name)
+    assert set(table.feature_names) == set(expected.feature_names)
+    np.testing.assert_array_equal(table.matrix(expected.feature_names), expected.features)
