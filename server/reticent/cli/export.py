@@ -39,6 +39,7 @@ def command(output: Path, since: float | None, settings: "Settings") -> None:
 
     from reticent.home import Home
     from reticent.telemetry.export import check_export_name, write_export
+    from reticent.telemetry.spreadsheet import MAX_TEXT_BYTES
     from reticent.telemetry.store import read_code, read_store
 
     check_export_name(output)
@@ -53,3 +54,5 @@ def command(output: Path, since: float | None, settings: "Settings") -> None:
         f"Exported {count:,} decision{'' if count == 1 else 's'} to {output}, "
         f"{'with the stored code' if code else 'without code'}."
     )
+    if output.suffix.lower() != ".parquet" and output.stat().st_size > MAX_TEXT_BYTES:
+        click.echo("It is too large for `reticent train`. For that, export as .parquet.", err=True)

@@ -43,13 +43,15 @@ def learning_section(table: Table) -> Element:
     skills = [_skill(stretch) for stretch in stretches]
     with np.errstate(invalid="ignore"):
         aucs = [statistic(weights) for statistic, weights, _ in skills]
+    # Audits grow rarer, so it takes the whole last third to be as sure as at the start.
+    lately = Table.concatenate(stretches[-max(1, count // 3) :])
     gated, ungated = zip(*map(_taken, stretches), strict=True)
     skill = [Series("taken ranked above rejected (AUC)", "main", aucs)]
     taken = [Series("with the gate", "good", gated), Series("without it", "faint", ungated)]
     return section(
         "learning",
         question,
-        _answer(estimate(*skills[0]), estimate(*skills[-1])),
+        _answer(estimate(*skills[0]), estimate(*_skill(lately))),
         tag(
             "div.pair",
             figure("How well it tells them apart", trend(labels, skill, 0.5, 1)),

@@ -10,7 +10,7 @@ from reticent.gate.utility import CAUTIOUS, GENEROUS, TYPICAL, Times, seconds_sa
 from reticent.report.charts import WIDE, Series, stacked
 from reticent.report.markup import counted, duration, figure, percent, section, tag, tile
 from reticent.report.periods import by_calendar
-from reticent.telemetry.promises import held_back, stand_in_weights
+from reticent.telemetry.promises import Floats, held_back, stand_in_weights
 from reticent.telemetry.record import Decision
 from reticent.telemetry.table import Table
 
@@ -40,8 +40,8 @@ def savings(table: Table) -> Savings:
     forced = set(table["overrides"])
     chars = np.maximum(table["chars"], 1).astype(np.float64)
 
-    def worth(times: Times) -> np.ndarray:
-        return seconds_saved(chars, table["chars_saved"] / chars, times=times) * seen
+    def worth(times: Times) -> Floats:
+        return np.where(seen, seconds_saved(chars, table["chars_saved"] / chars, times=times), 0)
 
     unknown = (held & ~table["audited"]).any() and not (held & seen).any()
     return Savings(

@@ -21,7 +21,7 @@ from reticent.telemetry.sheet import Sheet, column_name
 
 __all__ = ["as_text", "column_names", "open_text", "read_sheet"]
 
-# Two million exported rows, which take four times that in memory. Parquet is for more.
+# Over a million exported rows of CSV, which take four times that in memory. Parquet is for more.
 MAX_TEXT_BYTES = 1 << 30
 MAX_COLUMNS = 2_000
 # A cell of the public studies holds a whole source file.
