@@ -53,7 +53,7 @@ def page(tmp_path):
 
 @pytest.fixture(scope="module")
 def month():
-    records = simulate_use(days=30, per_sitting=100, audit_rate=0.25).records
+    records = simulate_use(days=30, per_sitting=250, audit_rate=0.25).records
     return [replace(each, source=MODEL) for each in records]
 
 

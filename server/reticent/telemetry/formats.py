@@ -1,4 +1,4 @@
-"""Reads a CSV, JSON Lines or Parquet file as a sheet, whatever its name ends in."""
+"""Reads a CSV, JSON Lines or Parquet file as a sheet."""
 
 import itertools
 from array import array
@@ -44,8 +44,7 @@ def _is_parquet(path: Path) -> bool:
 
 def _is_json(path: Path) -> bool:
     with open_text(path) as file:
-        start = file.read(HEAD_CHARS).lstrip()
-    return start.startswith("{") if start else path.suffix.lower() == ".jsonl"
+        return path.suffix.lower() == ".jsonl" or file.read(HEAD_CHARS).lstrip().startswith("{")
 
 
 def _read_parquet(path: Path, required: Sequence[str]) -> Sheet:

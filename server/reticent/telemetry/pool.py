@@ -80,7 +80,7 @@ def _check(sheets: Sequence[Sheet], features: int) -> None:
             f"{MAX_FEATURE_VALUES:,} values. Use fewer files, or `reticent export --since`."
         )
     for sheet in sheets:
-        if "export_format" in sheet and (sheet.numbers("export_format") > FORMAT).any():
+        if "export_format" in sheet and (sheet.numbers("export_format")[:1] > FORMAT).any():
             raise ReticentError(
                 f"{sheet.path} was exported by a newer version of Reticent. Upgrade to read it."
             )
