@@ -34,4 +34,4 @@ class Home:
     def create(self) -> None:
         """Call before writing anything, so that no other user can read what is written."""
         self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
-        self.root.chmod(OWNER_ONLY)
+        self.root.chmod(self.root.stat().st_mode & OWNER_ONLY)

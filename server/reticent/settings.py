@@ -29,8 +29,8 @@ class BackendSettings(Section, frozen=True):
     template: Annotated[
         Literal["", "none", "qwen", "starcoder", "codellama", "deepseek", "codestral"],
         Meta(
-            description="The fill-in-the-middle template for `openai`. Empty sends `prompt` and "
-            "`suffix`; `none` sends only the code before the cursor."
+            description="The fill-in-the-middle template, for a server that doesn't apply the "
+            "model's own. `none` sends only the code before the cursor."
         ),
     ] = ""
     timeout: Annotated[

@@ -18,6 +18,14 @@ class Edit:
     inserted: str
 
     @property
+    def old_end(self) -> Position:
+        return self.start.after(self.removed)
+
+    @property
+    def new_end(self) -> Position:
+        return self.start.after(self.inserted)
+
+    @property
     def is_keystroke(self) -> bool:
         """Whether one key can have done this, given that editors close pairs and indent."""
         if self.inserted.strip():
@@ -34,14 +42,3 @@ class Edit:
         return Edit(
             self.start.after(head), removed[: len(removed) - tail], inserted[: len(inserted) - tail]
         )
-
-    def moved(self, position: Position) -> Position:
-        """Where `position` is afterwards. Text inserted right at it goes after it."""
-        if position <= self.start:
-            return position
-        old_end, new_end = self.start.after(self.removed), self.start.after(self.inserted)
-        if position <= old_end:
-            return new_end
-        if position.line == old_end.line:
-            return Position(new_end.line, new_end.column + position.column - old_end.column)
-        return Position(position.line + new_end.line - old_end.line, position.column)

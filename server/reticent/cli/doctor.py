@@ -1,0 +1,90 @@
+"""`reticent doctor`"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+
+from reticent.cli._options import settings_option
+from reticent.errors import ReticentError
+
+if TYPE_CHECKING:
+    from reticent.settings import Settings
+
+SAMPLE = """\
+def net_price(order):
+    subtotal = sum(item.price * item.quantity for item in order.items)
+    return subtotal - order.discount
+
+
+def gross_price(order):
+    subtotal = sum(item.price * """
+
+
+@click.command("doctor")
+@settings_option
+def command(settings: "Settings") -> None:
+    """Check the set-up, with a real completion."""
+    checks: dict[str, Callable[[Settings], str]] = {
+        "Version": _version,
+        "Store": _store,
+        "Training": _training,
+        "Completion": _completion,
+    }
+    failed = []
+    for name, check in checks.items():
+        try:
+            click.echo(f"ok      {name}: {check(settings)}")
+        except ReticentError as error:
+            click.echo(f"FAILED  {name}")
+            failed.append(str(error))
+    if failed:
+        raise ReticentError(" ".join(failed))
+
+
+def _version(_: "Settings") -> str:
+    import platform
+    from importlib.metadata import version
+
+    return f"Reticent {version('reticent')} on Python {platform.python_version()}"
+
+
+def _store(settings: "Settings") -> str:
+    from reticent.home import Home
+    from reticent.telemetry.store import check_store
+
+    if not settings.telemetry.enabled:
+        return "telemetry is switched off"
+    check_store(Home.locate())
+    return str(Home.locate().store)
+
+
+def _training(_: "Settings") -> str:
+    try:
+        import xgboost
+    except (ImportError, ValueError) as error:
+        raise ReticentError(
+            "XGBoost can't be loaded, so the gate can't learn. "
+            "On macOS, run `brew install libomp`. Elsewhere, reinstall Reticent."
+        ) from error
+    return f"XGBoost {xgboost.__version__}"
+
+
+def _completion(settings: "Settings") -> str:
+    from msgspec.structs import replace
+
+    from reticent.cli._once import suggest_once
+    from reticent.text.document import Document
+
+    document = Document("untitled:sample.py", "python", SAMPLE)
+    settings = replace(settings, exclude=(), languages={})
+    engine, answer = suggest_once(document, document.end, [], settings, override=True)
+    if not (answer.suggestion and answer.record):
+        raise ReticentError(f"The sample got no suggestion. {answer.silence}")
+    if engine.gatekeeper.problem:
+        raise ReticentError(engine.gatekeeper.problem)
+    typed, record = document.line(document.end.line).lstrip(), answer.record
+    return (
+        f"{typed}▮{answer.suggestion.text} "
+        f"(from {record.source}; gate {record.gate} gives it {record.p2:.0%})"
+    )

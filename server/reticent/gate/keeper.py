@@ -1,0 +1,98 @@
+"""Puts the active gate to work at a pause, under the user's mode, the override and the audit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from reticent.errors import ReticentError
+from reticent.gate.audit import Audit
+from reticent.gate.cascade import Gate, Verdict
+from reticent.gate.explain import explain
+from reticent.gate.features import code_features, suggestion_features
+from reticent.gate.history import History
+from reticent.gate.library import Gates
+from reticent.settings import Settings
+from reticent.telemetry.record import Decision
+from reticent.text.pause import Pause
+from reticent.text.suggestion import Suggestion
+
+
+@dataclass(frozen=True)
+class Ruling:
+    pause: Pause
+    source: str
+    features: Mapping[str, float]
+    gate: Gate | None = None
+    verdict: Verdict | None = None
+    forced: Decision | None = None
+    """What is decided whatever the verdict, as on the override."""
+    audit_rate: float = 0.0
+    is_drawn: bool = False
+    """Whether the audit would show this one. Drawn first, so that nothing is stopped early."""
+
+    @property
+    def decision(self) -> Decision | None:
+        return self.forced or (self.verdict.decision if self.verdict else Decision.SHOW)
+
+    @property
+    def is_against(self) -> bool:
+        return self.decision in (Decision.SKIP, Decision.HIDE)
+
+    @property
+    def holds_back(self) -> bool:
+        return self.is_against and not self.is_drawn
+
+    def reasons(self) -> list[str]:
+        return explain(self.gate, self.features, self.verdict) if self.gate and self.verdict else []
+
+
+class Gatekeeper:
+    def __init__(self, gates: Gates, history: History, audit: Audit, settings: Settings) -> None:
+        self.problem: str | None = None
+        self._gates = gates
+        self._history = history
+        self._audit = audit
+        self._shows_all = settings.gate.mode == "off"
+        # With telemetry off, nothing would be learned from an audit.
+        self._audits = settings.gate.audit and settings.telemetry.enabled
+
+    def gate_for(self, source: str) -> Gate | None:
+        """None if it can't be used, in which case everything is shown."""
+        try:
+            gate = self._gates.for_source(source)
+        except ReticentError as error:
+            self.problem = f"Suggestions are shown ungated. {error}"
+            return None
+        self.problem = None
+        return gate
+
+    def before_generating(self, pause: Pause, source: str, *, override: bool) -> Ruling:
+        features = code_features(pause, self._history)
+        gate = self.gate_for(source)
+        rate = self._audit.rate(source) if self._audits else 0.0
+        return Ruling(
+            pause,
+            source,
+            features,
+            gate,
+            verdict=gate.before_generating(features) if gate else None,
+            forced=Decision.OVERRIDE if override else Decision.SHOW if self._shows_all else None,
+            audit_rate=rate,
+            is_drawn=self._audit.draws(rate),
+        )
+
+    def after_generating(self, ruling: Ruling, suggestion: Suggestion, *, is_whole: bool) -> Ruling:
+        features = self._features(ruling, suggestion)
+        gate, verdict = ruling.gate, ruling.verdict
+        if verdict and not is_whole:
+            verdict = replace(verdict, decision=Decision.HIDE)
+        verdict = gate.after_generating(features, verdict) if gate and verdict else None
+        return replace(ruling, features=features, verdict=verdict)
+
+    def gives_up(self, ruling: Ruling, so_far: Suggestion) -> bool:
+        """Whether a suggestion will be hidden however it goes on."""
+        if ruling.forced or ruling.is_drawn or not (ruling.gate and ruling.verdict):
+            return False
+        return ruling.gate.hides_already(self._features(ruling, so_far), ruling.verdict)
+
+    def _features(self, ruling: Ruling, suggestion: Suggestion) -> dict[str, float]:
+        return {**ruling.features, **suggestion_features(ruling.pause, self._history, suggestion)}

@@ -1,0 +1,64 @@
+"""Reads a generator's stream for as long as it is worth reading, and makes it a suggestion."""
+
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from reticent.generate.generator import Generator, Prompt, Token
+from reticent.text.suggestion import Likelihood, Suggestion
+from reticent.tidy.pipeline import is_finished, tidy
+
+GivesUp = Callable[[Suggestion], bool]
+# Asking costs a gate decision, and one token says too little.
+TOKENS_BETWEEN_DOUBTS = 3
+
+
+@dataclass(frozen=True)
+class Draft:
+    prompt: Prompt
+    tokens: tuple[Token, ...] = ()
+    is_whole: bool = True
+    """False if it was given up on part-way."""
+    model_calls: int = 0
+    model_tokens: int = 0
+
+    @property
+    def raw(self) -> str:
+        return "".join(token.text for token in self.tokens)
+
+    def suggestion(self) -> Suggestion | None:
+        raw = self.raw
+        if (tidied := tidy(self.prompt.pause, raw, self.prompt.block)) is None:
+            return None
+        start = raw.find(tidied.text)
+        kept = _tokens_within(self.tokens, len(raw) if start < 0 else start + len(tidied.text))
+        return replace(
+            tidied,
+            likelihood=Likelihood.of([each.logprob for each in kept if each.logprob is not None]),
+            evidence={name: value for each in kept for name, value in each.evidence.items()},
+        )
+
+
+async def write_draft(
+    generator: Generator, prompt: Prompt, gives_up: GivesUp | None = None
+) -> Draft:
+    tokens: list[Token] = []
+    raw = ""
+    async with aclosing(generator.generate(prompt)) as stream:
+        async for token in stream:
+            tokens.append(token)
+            raw += token.text
+            if is_finished(prompt.pause, raw, prompt.block):
+                break
+            if gives_up and len(tokens) % TOKENS_BETWEEN_DOUBTS == 0:
+                draft = Draft(prompt, tuple(tokens), is_whole=False)
+                if (so_far := draft.suggestion()) and gives_up(so_far):
+                    return draft
+    return Draft(prompt, tuple(tokens))
+
+
+def _tokens_within(tokens: Sequence[Token], chars: int) -> Sequence[Token]:
+    for count, token in enumerate(tokens, 1):
+        if (chars := chars - len(token.text)) <= 0:
+            return tokens[:count]
+    return tokens

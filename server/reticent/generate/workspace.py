@@ -1,0 +1,75 @@
+"""The default generator: it predicts the rest of the line from the user's own code."""
+
+import math
+from collections.abc import AsyncGenerator, Sequence
+
+from reticent.context.index import WorkspaceIndex
+from reticent.generate.generator import Prompt, Token
+from reticent.generate.workspace_votes import Vote, votes
+
+SOURCE = "workspace"
+
+# Past this, no longer suggestion can be the best one.
+HOPELESS = 0.01
+# A finished line is easier to judge than a fragment, and leaves no cursor to move.
+WHOLE_LINE_BONUS = 1.5
+_CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "`": "`"}
+
+
+class WorkspaceGenerator:
+    source = SOURCE
+    waiting_for = None
+
+    def __init__(self, index: WorkspaceIndex) -> None:
+        self._index = index
+
+    async def generate(self, prompt: Prompt) -> AsyncGenerator[Token, None]:
+        pause = prompt.pause
+        line: list[Vote] = []
+        confidence = 1.0
+        for vote in votes(pause, self._index.matches(pause)):
+            line.append(vote)
+            if (confidence := confidence * vote.probability) < HOPELESS:
+                break
+        if not (chosen := line[: _best_length(line, len(pause.selected))]):
+            return
+        first, *rest = chosen
+        evidence = {
+            "match_length": first.signs.length,
+            "match_agreement": first.signs.share,
+            "match_voters": first.signs.voters,
+            "match_nearby": first.signs.nearby,
+            "match_weakest_agreement": min(vote.signs.share for vote in chosen),
+            "match_ends_line": float(len(chosen) < len(line) and not line[len(chosen)].token),
+        }
+        yield Token(first.token, math.log(first.probability), evidence)
+        for vote in rest:
+            yield Token(vote.token, math.log(vote.probability))
+
+    async def close(self) -> None:
+        """The index belongs to whoever handed it in."""
+
+
+def _best_length(line: Sequence[Vote], selected: int) -> int:
+    """How many tokens to suggest: as many as save the most typing, on average."""
+    best, best_worth = 0, 0.0
+    confidence, chars = 1.0, 0
+    unclosed: list[str] = []
+    for count, vote in enumerate(line, 1):
+        if not vote.token:
+            break
+        confidence *= vote.probability
+        chars += len(vote.token)
+        mark = vote.token[-1]
+        if unclosed and mark == unclosed[-1]:
+            unclosed.pop()
+        elif mark in _CLOSERS:
+            unclosed.append(_CLOSERS[mark])
+        ends_line = count < len(line) and not line[count].token
+        if (unclosed and not ends_line) or chars <= selected:
+            continue
+        # Accepting takes a keystroke too.
+        worth = confidence * (chars - 1) * (WHOLE_LINE_BONUS if ends_line else 1)
+        if worth > best_worth:
+            best, best_worth = count, worth
+    return best

@@ -1,0 +1,121 @@
+"""How matches in the workspace vote on the next token, and how far a vote can be trusted."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reticent.context.matches import Match
+from reticent.text.pause import Pause
+
+_TOKEN = re.compile(r"\s*(?:\w+|.)|")
+_WORD_AT_END = re.compile(r"\w*$")
+MAX_WORD_CHARS = 64
+
+# A match's weight grows as this power of its length,
+LENGTH_POWER = 2.5
+# is multiplied by up to this when it is close to the cursor, half as much this many bytes away,
+NEARBY_BOOST, NEARBY_BYTES = 30.0, 1500
+# and by this when it is in another language.
+OTHER_LANGUAGE = 0.2
+
+
+class Signs(NamedTuple):
+    """What speaks for a token. `benchmarks.workspace_generator --fit` fits their weights."""
+
+    constant: float
+    share: float
+    """The log-odds of its share of the vote."""
+    weight: float
+    length: float
+    voters: float
+    nearby: float
+    is_first: float
+    finishes_word: float
+    typed_of_word: float
+    is_word: float
+    is_line_end: float
+    first_length: float
+
+
+WEIGHTS = Signs(-2.0, 0.5, 0.0, 0.6, 0.1, 0.3, 0.0, 1.0, 0.0, -0.8, 0.5, 0.0)
+
+
+class Vote(NamedTuple):
+    token: str
+    """Empty at the end of the line."""
+    signs: Signs
+
+    @property
+    def probability(self) -> float:
+        return 1 / (1 + math.exp(-sum(map(float.__mul__, WEIGHTS, self.signs))))
+
+
+class _Voter(NamedTuple):
+    continuation: str
+    length: int
+    boost: float
+    is_nearby: bool
+
+
+def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
+    """The likeliest tokens up to the line's end, each given the ones before it."""
+    word = _WORD_AT_END.findall(pause.prefix[-MAX_WORD_CHARS:])[0]
+    voters = [_voter(match, pause) for match in matches if _starts_alike(match, word)]
+    # With the suggest list open, only what extends its selection can be displayed.
+    extending = [voter for voter in voters if voter.continuation.startswith(pause.selected)]
+    selected = pause.selected if extending else ""
+    done = ""
+    while voters:
+        camps: dict[str, list[_Voter]] = defaultdict(list)
+        weights: dict[str, float] = defaultdict(float)
+        for voter in voters:
+            token = _TOKEN.match(voter.continuation, len(done))[0]  # type: ignore[index]
+            camps[token].append(voter)
+            weights[token] += voter.boost * (voter.length + len(done)) ** LENGTH_POWER
+        options = [
+            token
+            for token, camp in camps.items()
+            if len(done) >= len(selected)
+            or any(voter.continuation.startswith(selected) for voter in camp)
+        ]
+        token = max(options, key=weights.__getitem__)
+        voters = camps[token]
+        share = weights[token] / sum(weights.values())
+        length = math.log(max(voter.length for voter in voters) + len(done))
+        finishes_word = bool(not done and word and token[:1].isalnum())
+        yield Vote(
+            token,
+            Signs(
+                constant=1.0,
+                share=math.log((share + 0.02) / (1.02 - share)),
+                weight=math.log(weights[token]),
+                length=length,
+                voters=math.log(len(voters)),
+                nearby=float(any(voter.is_nearby for voter in voters)),
+                is_first=float(not done),
+                finishes_word=float(finishes_word),
+                typed_of_word=math.log(len(word)) if finishes_word else 0.0,
+                is_word=float(token[-1:].isalnum()),
+                is_line_end=float(not token),
+                first_length=0.0 if done else length,
+            ),
+        )
+        if not token:
+            return
+        done += token
+
+
+def _starts_alike(match: Match, word: str) -> bool:
+    """`ba` typed so far is the start of `bar`, not the middle of `foobar`."""
+    size = len(word.encode(errors="replace"))
+    broke_in_word = chr(match.preceded_by).isalnum() or match.preceded_by == ord("_")
+    return match.length > size or (match.length == size and not broke_in_word)
+
+
+def _voter(match: Match, pause: Pause) -> _Voter:
+    boost = 1.0 if match.language == pause.language else OTHER_LANGUAGE
+    if match.distance is not None:
+        boost += NEARBY_BOOST / (1 + match.distance / NEARBY_BYTES)
+    return _Voter(match.continuation, match.length, boost, match.distance is not None)

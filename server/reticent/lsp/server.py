@@ -1,0 +1,103 @@
+"""The language server's state, and what it tells the editor about itself."""
+
+import asyncio
+import logging
+import traceback
+from collections.abc import Callable
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+from reticent.lsp.documents import Documents
+from reticent.lsp.status import Status, problems, status
+from reticent.lsp.workbench import Workbench
+from reticent.text.uri import path_of
+
+log = logging.getLogger(__name__)
+
+_SYNC = ("textDocument/did", "notebookDocument/did")
+_CELLS = types.NotebookDocumentFilterWithNotebook(notebook="*")
+
+
+class _Protocol(LanguageServerProtocol):
+    """Leaves documents to us. pygls's copy costs the whole file at each keystroke."""
+
+    def _register_builtin_features(self) -> None:
+        super()._register_builtin_features()  # type: ignore[no-untyped-call]
+        for method in [each for each in self.fm.builtin_features if each.startswith(_SYNC)]:
+            del self.fm.builtin_features[method]
+
+
+class Server(LanguageServer):
+    workbench: Workbench
+    """There from `initialize` on, since it needs the running event loop."""
+
+    def __init__(self, settings: object) -> None:
+        super().__init__(
+            "Reticent",
+            version("reticent"),
+            notebook_document_sync=types.NotebookDocumentSyncOptions([_CELLS]),
+            protocol_cls=_Protocol,
+        )
+        self.documents = Documents()
+        self.raw_settings = settings
+        self.extension: dict[str, Any] | None = None
+        """What the client declared, if it speaks the optional `reticent/` messages."""
+        self.is_paused = False
+        self.is_initialized = False
+        self.request: asyncio.Task[Any] | None = None
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._reported: Status | None = None
+        self._problems: list[str] = []
+
+    @property
+    def remote(self) -> str | None:
+        return (self.extension or {}).get("remote")
+
+    @property
+    def folders(self) -> list[Path]:
+        uris = list(self.workspace.folders) or [self.workspace.root_uri or ""]
+        return [path_of(uri) for uri in uris if uri.startswith("file:")]
+
+    def configure(self) -> None:
+        self.abandon_request()
+        documents = list(self.documents.open.values())
+        self.workbench.configure(self.raw_settings, self.folders, documents)
+        self.report()
+
+    def abandon_request(self) -> None:
+        """Whatever is being generated can no longer be displayed, so the model may stop."""
+        if self.request:
+            self.request.cancel()
+
+    def schedule(self, name: str, seconds: float | None, action: Callable[[], None]) -> None:
+        """Replace the timer of this name. None only clears it."""
+        if timer := self._timers.pop(name, None):
+            timer.cancel()
+        if seconds is not None:
+            self._timers[name] = asyncio.get_running_loop().call_later(seconds, action)
+
+    def report(self) -> None:
+        """Tell the editor of any change in status, and of each problem once."""
+        if not self.is_initialized:
+            return
+        now = status(self.workbench, self.remote, is_paused=self.is_paused)
+        current = problems(self.workbench, self.remote)
+        for problem in [each for each in current if each not in self._problems]:
+            log.warning("%s", problem)
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, problem))
+        self._problems = current
+        if self.extension is not None and now != self._reported:
+            self.protocol.notify("reticent/status", asdict(now))
+        self._reported = now
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        # An error's message may quote the document, so only its kind and place are logged.
+        frames = traceback.extract_tb(error.__traceback__)
+        where = " < ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames[::-1])
+        log.error("A message from the editor failed with %s at %s.", type(error).__name__, where)

@@ -1,0 +1,47 @@
+"""Plays the same traces with the gate on and off."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from joblib import Parallel, delayed
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from reticent.assembly import ready_model
+from reticent.home import Home
+from reticent.replay.player import Player, Totals
+from reticent.replay.trace import Trace
+from reticent.settings import Settings
+
+MODES = {"gated": "auto", "ungated": "off"}
+
+
+@asynccontextmanager
+async def newcomer(settings: Settings, *, labels: bool = False) -> AsyncIterator[Player]:
+    """A programmer with an empty home folder, and so with the gates that ship."""
+    async with ready_model(settings.backend, Home.locate()) as model:
+        with TemporaryDirectory() as folder:
+            yield Player(Home(Path(folder)), settings, model, labels=labels)
+
+
+def compare(traces: Sequence[Trace], settings: Settings) -> dict[str, Totals]:
+    # Two runs of a model would only fight over the same cores.
+    jobs = len(MODES) if settings.backend.kind == "workspace" else 1
+    totals = Parallel(jobs)(delayed(_run)(traces, settings, name) for name in MODES)
+    return dict(zip(MODES, totals, strict=True))
+
+
+def _run(traces: Sequence[Trace], settings: Settings, name: str) -> Totals:
+    async def play() -> Totals:
+        gate = replace(settings.gate, mode=MODES[name])
+        edits, line = sum(len(trace.changes) for trace in traces), list(MODES).index(name)
+        async with newcomer(replace(settings, gate=gate)) as player:
+            with tqdm(desc=name, total=edits, position=line, leave=False, disable=None) as bar:
+                for trace in traces:
+                    await player.play(trace, bar.update)
+            return player.totals
+
+    return asyncio.run(play())

@@ -1,0 +1,35 @@
+"""Notices when the user goes on to type a suggestion that was hidden: a sure loss."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from reticent.telemetry.ledger import Ledger
+from reticent.telemetry.offer import Offer
+from reticent.text.edit import Edit
+
+MOST_FOLLOWED = 8
+
+
+class Hindsight:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._hidden: deque[Offer] = deque(maxlen=MOST_FOLLOWED)
+
+    def follow(self, offer: Offer) -> None:
+        # Hiding what is left of the same text at each keystroke loses it only once.
+        remainders = (each.remainder_at(offer.pause) for each in self._hidden)
+        if all(not rest or rest.text != offer.suggestion.text for rest in remainders):
+            self._hidden.append(offer)
+
+    def note_edits(self, uri: str, edits: Sequence[Edit], time: float) -> None:
+        for offer in list(self._hidden):
+            is_along = offer.pause.uri == uri and all(
+                edit.is_keystroke and offer.follow(edit, time) for edit in edits
+            )
+            if is_along and offer.is_entered:
+                self._ledger.revise(offer.id, hindsight=True)
+            if offer.is_entered or not is_along:
+                self._hidden.remove(offer)
+
+    def stop(self) -> None:
+        self._hidden.clear()
