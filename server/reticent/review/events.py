@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from reticent.telemetry.record import Outcome
 from reticent.telemetry.table import Table
@@ -17,6 +17,10 @@ Indices = NDArray[np.intp]
 LONGEST_DWELL_SECONDS = 60.0
 # Nobody responds sooner.
 REACTION_SECONDS = 0.25
+
+# Careful people also take a suggestion at a glance if it is shorter or likelier than this.
+GLANCE_CHARS = 25
+EXPECTED_ACCEPT = 0.8
 
 
 class Response(IntEnum):
@@ -43,6 +47,11 @@ def responses_to(outcomes: NDArray[Any], edited: Floats) -> tuple[Indices, Indic
     responses[(responses == Response.ACCEPT) & (edited > 0)] = Response.EDIT
     rows = np.flatnonzero(responses >= 0)
     return rows, responses[rows]
+
+
+def is_obvious(chars: ArrayLike, p2: ArrayLike) -> NDArray[np.bool_]:
+    """Whether a quick accept of the suggestion would be poor evidence of not reading it."""
+    return np.asarray(np.less(chars, GLANCE_CHARS) | np.greater_equal(p2, EXPECTED_ACCEPT))
 
 
 def is_timed(dwell: Floats) -> NDArray[np.bool_]:
@@ -90,12 +99,15 @@ class Verdicts:
     sessions: NDArray[Any]
     responses: Indices
     dwell: Floats
+    obvious: NDArray[np.bool_] | None = None
+    """Only Reticent's own telemetry can tell."""
 
     @classmethod
     def of(cls, table: Table) -> Self:
         rows, responses = responses_to(table["outcome"], table["edited"])
         people, sessions, dwell = (table[name][rows] for name in ("person", "session", "dwell"))
-        return cls(rows, people, sessions, responses, dwell)
+        obvious = is_obvious(table["chars"][rows], table["p2"][rows])
+        return cls(rows, people, sessions, responses, dwell, obvious)
 
     def by_session(self) -> tuple[Events, Indices]:
         """The events, and which of them each row became."""

@@ -5,7 +5,7 @@ lane may begin in the middle of a session, so a first pass finds the matrix by w
 carries a belief from its start to its end, and chaining those gives every lane its exact starting
 belief. One session of 300,000 events therefore costs no more than 7,000 short ones.
 
-Beliefs are rescaled at every step, so nothing underflows. Arrays are indexed (step, state, lane).
+Beliefs are rescaled as they go, so nothing underflows. Arrays are indexed (step, state, lane).
 """
 
 import math
@@ -23,6 +23,8 @@ Product = Callable[[Floats, Floats], Floats]
 
 # Balances Python's cost for each step against the cost of chaining lanes.
 LANES_PER_STEP = 16
+# A step shrinks a belief by no more than the rarest transition, so this many can't underflow.
+STEPS_PER_RESCALE = 8
 
 
 class Lanes:
@@ -123,7 +125,8 @@ class _Forward:
         carries = np.eye(len(self._model))[:, :, None].repeat(self._lanes.width, axis=2)
         for step in range(self._lanes.steps):
             carries = self._advance(carries, step)
-            carries *= 1 / carries[0].sum(axis=0)
+            if step % STEPS_PER_RESCALE == 0:
+                carries /= carries[0].sum(axis=0)
         return carries.transpose(2, 0, 1)
 
     def smooth(self) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reticent.review.events import Floats, Response
+from reticent.review.inference import Expectations
 from reticent.review.model import Model
 
 
@@ -16,11 +17,17 @@ class State(StrEnum):
 
 
 # These are all shares of suggestions accepted unchanged. The paper's rubber-stamp state has 94%.
-RUBBER_STAMP_FROM = 0.8
+RUBBER_STAMP_FROM = 0.83
+# A state with two distinct levels of care above it can hardly be the middle one, and needs less.
+THIRD_LEVEL_FROM = 0.77
+DISTINCT = 0.1
 SKIM_FROM = 0.5
-SKIM_FROM_RANGE = (0.35, 0.65)
+SKIM_FROM_RANGE = (0.25, 0.65)
 # States this close differ only in speed, as when some people wait before pressing Tab.
-ALIKE = 0.06
+ALIKE = 0.04
+
+# Fewer accepts than this are no habit, and the prior alone would be naming them.
+FEWEST_STAMPS = 8
 
 # Anyone whose accepts are quicker than their rejects gets a state that holds just the accepts, but
 # it comes and goes at random. A real state lasts: its chance of doing so is this much of the way
@@ -31,14 +38,14 @@ LEAST_ERRORS = 2.5
 PERVASIVE_SHARE = 0.8
 
 
-def name_states(model: Model, moves: Floats) -> list[State]:
-    """Several states may get one name, and a name may go unused.
-
-    `moves` counts the transitions in the data, from the row's state to the column's.
-    """
+def name_states(model: Model, expected: Expectations) -> list[State]:
+    """Several states may get one name, and a name may go unused."""
     unchanged = model.responses[:, Response.ACCEPT]
-    stamps = (unchanged >= RUBBER_STAMP_FROM) & (unchanged >= unchanged.max() - ALIKE)
-    stamps &= _lasts(stamps, moves)
+    levels = 1 + np.count_nonzero(np.diff(np.sort(unchanged)) > DISTINCT)
+    stamp_from = THIRD_LEVEL_FROM if levels >= len(State) else RUBBER_STAMP_FROM
+    stamps = unchanged >= max(stamp_from, unchanged.max() - ALIKE)
+    stamps &= expected.statistics[stamps, Response.ACCEPT].sum() >= FEWEST_STAMPS
+    stamps &= _lasts(stamps, expected.transitions)
     skim_from = _skim_from(unchanged[~stamps])
     return [
         State.RUBBER_STAMP if stamp else State.SKIM if share > skim_from else State.ENGAGED

@@ -6,17 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reticent.review.events import (
-    LONGEST_DWELL_SECONDS,
-    Events,
     Floats,
     Indices,
     Verdicts,
-    is_timed,
 )
 from reticent.review.inference import Lanes, expectations, smoothed, viterbi
 from reticent.review.model import PRIOR, Model
 from reticent.review.naming import State, name_states
 from reticent.review.selection import ENOUGH_EVENTS, fit_by_size, fit_with_prior
+from reticent.review.trust import caveats
 from reticent.telemetry.table import Table
 
 
@@ -63,36 +61,16 @@ def review(verdicts: Verdicts) -> Review:
     else:
         model = min(fit_by_size(events), key=lambda fit: fit.bic).model
     lanes = Lanes(events)
-    names = np.array(name_states(model, expectations(model, lanes).transitions), object)
-    posteriors = smoothed(model, lanes) @ (names[:, None] == np.array(list(State), object))
+    names = np.array(name_states(model, expectations(model, lanes)), object)
+    posteriors = smoothed(model, lanes)[event_of_row] @ (
+        names[:, None] == np.array(list(State), object)
+    )
     return Review(
         rows=rows,
         positions=events.positions[event_of_row],
-        posteriors=posteriors[event_of_row],
+        posteriors=posteriors,
         states=names[viterbi(model, lanes)][event_of_row],
         model=model,
         names=tuple(names),
-        trust=_trust(events, len(model), posteriors),
+        trust=" ".join(caveats(verdicts, model, posteriors)),
     )
-
-
-def _trust(events: Events, states: int, posteriors: Floats) -> str:
-    count = len(events)
-    if count < ENOUGH_EVENTS:
-        sentences = [
-            f"With only {count} reviewed suggestion{'s' * (count > 1)}, this leans on a prior "
-            f"and is a rough guess. From {ENOUGH_EVENTS:,} on, it rests on the data alone."
-        ]
-    elif states == 1:
-        sentences = [f"The {count:,} reviewed suggestions show no change of state."]
-    else:
-        sentences = [
-            f"Fitted to {count:,} reviewed suggestions, which support {states} states. If the "
-            f"model holds, about {posteriors.max(axis=1).mean():.0%} are named correctly."
-        ]
-    if untimed := count - int(is_timed(events.dwell).sum()):
-        sentences.append(
-            f"For {untimed:,} of them the dwell is missing, zero or over "
-            f"{LONGEST_DWELL_SECONDS:.0f} seconds, so only the outcome counts."
-        )
-    return " ".join(sentences)

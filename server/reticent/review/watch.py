@@ -5,17 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reticent.review.events import RESPONSES, Events, Response, responses_to
+from reticent.review.events import RESPONSES, Events, Response, is_obvious, responses_to
 from reticent.review.inference import Lanes, filtered
 from reticent.review.model import PRIOR
 from reticent.review.naming import State
 from reticent.telemetry.record import Outcome, Record
 
 HINT = "Your last several accepts were quick and left unchanged. Worth a second look?"
-
-# Careful people also take these at a glance, so a quick accept of one is no evidence either way.
-GLANCE_CHARS = 25
-EXPECTED_ACCEPT = 0.8
 
 RUN_LENGTH = 8
 RUN_CERTAINTY = 0.8
@@ -61,8 +57,9 @@ class ReviewWatch:
 
 
 def _is_obvious_accept(record: Record) -> bool:
-    obvious = record.chars < GLANCE_CHARS or (record.p2 or 0) >= EXPECTED_ACCEPT
-    return obvious and record.outcome == Outcome.ACCEPTED and not record.edited
+    """Careful people take these quickly too, so they are no evidence either way."""
+    unchanged = record.outcome == Outcome.ACCEPTED and not record.edited
+    return unchanged and bool(is_obvious(record.chars, record.p2 or 0))
 
 
 def _end_of_run(records: Sequence[Record]) -> float:
