@@ -9,9 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from reticent.review.events import Events, Floats, Indices, Response
+from reticent.review.events import Events, Floats, Indices, Response, Verdicts
 from reticent.review.model import Model, normalised
-from reticent.review.states import Verdicts
 
 ENGAGED, SKIM, RUBBER_STAMP = range(3)
 
