@@ -3,8 +3,8 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncGenerator
-from contextlib import AsyncExitStack, aclosing
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import AsyncExitStack, aclosing, contextmanager
 from pathlib import Path
 
 from reticent.generate.backoff import Backoff
@@ -14,6 +14,9 @@ from reticent.generate.llamacpp import LlamaCpp
 from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import source_of
 from reticent.settings import BackendSettings
+
+# A process that dies breaks its connections just before its death, the real cause, is known.
+DYING_SECONDS = 0.2
 
 
 class Embedded:
@@ -27,6 +30,7 @@ class Embedded:
         self._settled = asyncio.Event()
         """Set unless the model is loading."""
         self._failed = False
+        self._users = 0
         self._last_used = 0.0
 
     @property
@@ -40,29 +44,39 @@ class Embedded:
         return None if self._client or self._failed else "The model is loading"
 
     async def generate(self, prompt: Prompt) -> AsyncGenerator[Token, None]:
-        self._want()
-        await self._settled.wait()
-        if self._client is None:
-            raise self._backoff.last_error
-        try:
-            async with aclosing(self._client.generate(prompt)) as tokens:
-                async for token in tokens:
-                    self._last_used = time.monotonic()
-                    self._backoff.succeeded()
-                    yield token
-        except BackendError:
-            if self._failed:
-                raise self._backoff.last_error from None
-            raise
+        with self._in_use():
+            await self._settled.wait()
+            if not (self._client and (life := self._life)):
+                raise self._backoff.last_error
+            try:
+                async with aclosing(self._client.generate(prompt)) as tokens:
+                    async for token in tokens:
+                        self._backoff.succeeded()
+                        yield token
+            except BackendError:
+                await asyncio.wait([life], timeout=DYING_SECONDS)
+                if life.done():
+                    raise self._backoff.last_error from None
+                raise
 
     async def close(self) -> None:
         if self._life:
             self._life.cancel()
             await asyncio.wait([self._life])
 
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        self._want()
+        self._users += 1
+        try:
+            yield
+        finally:
+            self._users -= 1
+            self._last_used = time.monotonic()
+
     def _want(self) -> None:
         self._last_used = time.monotonic()
-        if (self._life is None or self._life.done()) and not self._backoff.is_waiting:
+        if self._life is None and not self._backoff.is_waiting:
             self._settled.clear()
             self._life = asyncio.create_task(self._live())
 
@@ -84,14 +98,15 @@ class Embedded:
                 self._failed = True
                 self._backoff.failed(error)
             finally:
+                # From here on, a request starts a new process.
                 self._client = self._life = None
                 self._settled.set()
 
     async def _until_idle(self, process: ModelProcess) -> None:
-        self._last_used = time.monotonic()
-        while (left := self._last_used + 60 * self._settings.idle_minutes - time.monotonic()) > 0:
+        self._last_used, patience = time.monotonic(), 60 * self._settings.idle_minutes
+        while (idle := 0 if self._users else time.monotonic() - self._last_used) < patience:
             try:
-                await asyncio.wait_for(process.ended(), left)
+                await asyncio.wait_for(process.ended(), patience - idle)
             except TimeoutError:
                 continue
             raise BackendError(

@@ -11,7 +11,7 @@ import msgspec
 
 from reticent.errors import ReticentError
 from reticent.generate.events import EventSplitter
-from reticent.generate.failures import CHOOSE_ANOTHER, refusal
+from reticent.generate.failures import CHOOSE_ANOTHER, Unreachable, refusal
 from reticent.generate.generator import BackendError
 
 # Over ten times the longest block with the likeliest alternatives to each of its tokens.
@@ -132,7 +132,7 @@ class Endpoint:
                     f"The certificate of {self.name} is not trusted. "
                     "Name a file with its issuer's certificate in SSL_CERT_FILE."
                 ) from None
-            raise BackendError(f"Can't reach {self.name}. Start it, or {CHOOSE_ANOTHER}.") from None
+            raise Unreachable(f"Can't reach {self.name}. Start it, or {CHOOSE_ANOTHER}.") from None
         except httpx.HTTPError:
             raise self._cut_off() from None
 

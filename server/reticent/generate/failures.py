@@ -17,6 +17,10 @@ _NO_MODEL = re.compile(
 )
 
 
+class Unreachable(BackendError):
+    pass
+
+
 class Refusal(BackendError):
     """The server answered, and said no."""
 

@@ -9,14 +9,13 @@ from typing import Any
 import msgspec
 
 from reticent.generate.control_tokens import defuse
-from reticent.generate.endpoint import Endpoint, Event
-from reticent.generate.failures import Refusal, SuffixRefused
+from reticent.generate.endpoint import Event
+from reticent.generate.failures import Refusal
 from reticent.generate.generator import Token
 from reticent.generate.healing import Candidate, grammar_for, logprob_given, unfinished_end
 from reticent.generate.served import ServedModel, token_limit, tokens_of
 from reticent.generate.templates import PREFIX_ONLY, TEMPLATES, Template
 from reticent.generate.window import Window
-from reticent.settings import BackendSettings
 
 # Enough to hold nearly all the probability of the tokens that a healed one competes with.
 RIVALS = 10
@@ -58,22 +57,28 @@ class _Pieces(msgspec.Struct):
 
 
 class LlamaCpp(ServedModel):
-    def __init__(self, settings: BackendSettings, endpoint: Endpoint) -> None:
-        super().__init__(settings, endpoint)
-        self._template = TEMPLATES.get(settings.template)
-        self._has_tokenizer = True
+    _can_drop_suffix = True
 
     async def adopt_own_template(self) -> None:
         """Write prompts here, in the template whose tokens the model has, and not by `/infill`.
 
         That endpoint cuts a prompt down to one batch, and only small batches cancel quickly.
         """
-        for template in TEMPLATES.values():
-            if self._template is None and template.token:
+        name = self._settings.template or await self._own_template()
+        self._settings = msgspec.structs.replace(self._settings, template=name)
+        self._template = TEMPLATES[name]
+
+    async def _own_template(self) -> str:
+        for name, template in TEMPLATES.items():
+            if template.token:
                 pieces = await self._tokenize(template.token, parse_special=True)
                 if any(template.token.lstrip("▁") in piece for piece in pieces):
-                    self._template = template
-        self._template = self._template or PREFIX_ONLY
+                    return name
+        return "none"
+
+    def _forget_server(self) -> None:
+        super()._forget_server()
+        self._has_tokenizer = True
 
     async def _complete(self, window: Window, block: bool) -> AsyncGenerator[Token, None]:
         """One line is asked for first, and more only if the caller reads on past its end.
@@ -95,22 +100,15 @@ class LlamaCpp(ServedModel):
     ) -> AsyncGenerator[Token, None]:
         typed = await self._unfinished_end(window.prefix)
         window = replace(window, prefix=window.prefix.removesuffix(typed))
-        while True:
-            path, code = _completion(window, self._template) if self._template else _infill(window)
-            body = code | self._options(typed, limit, by_line)
-            try:
-                async with aclosing(self._endpoint.stream(path, _Chunk, body)) as chunks:
-                    async for chunk in chunks:
-                        for token in _new_tokens(chunk, typed):
-                            yield token
-                        typed = typed[len(chunk.content) :]
-                        if chunk.stopping_word == "\n":
-                            yield _STOPPED_AT_LINE_END
-                return
-            except SuffixRefused:
-                if self._template:
-                    raise
-                self._template = PREFIX_ONLY
+        path, code = _completion(window, self._template) if self._template else _infill(window)
+        body = code | self._options(typed, limit, by_line)
+        async with aclosing(self._endpoint.stream(path, _Chunk, body)) as chunks:
+            async for chunk in chunks:
+                for token in _new_tokens(chunk, typed):
+                    yield token
+                typed = typed[len(chunk.content) :]
+                if chunk.stopping_word == "\n":
+                    yield _STOPPED_AT_LINE_END
 
     def _options(self, typed: str, limit: int, by_line: bool) -> dict[str, Any]:
         stops = [*(self._template.stops if self._template else ()), *(["\n"] if by_line else ())]

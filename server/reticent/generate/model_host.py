@@ -12,10 +12,12 @@ from typing import Any
 
 # The largest window, with snippets and a block, even in code with a token for every two characters.
 CONTEXT_TOKENS = 6144
-# A cancellation takes effect between batches.
-BATCH_TOKENS = 32
+# A cancellation takes effect after the batch that is running and at most one more.
+BATCH_TOKENS_PER_THREAD = 16
 # Holds the prompts of a few files, so that going back to one doesn't mean reading it again.
 PROMPT_CACHE_MEBIBYTES = 256
+# Writing a token is bound by memory, and more threads than this only wait for each other.
+MOST_THREADS = 8
 
 
 def main() -> None:
@@ -25,7 +27,7 @@ def main() -> None:
         # llama.cpp prints too, and what it prints can hold the prompt.
         answer = os.fdopen(os.dup(sys.stdout.fileno()), "w")
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        server = _serve(order["model"], order["key"], order["threads"])
+        server = _serve(order["model"], order["key"], order["threads"] or _spare_cores())
         print(server.listening_address, file=answer, flush=True)
         threading.Event().wait()
     finally:
@@ -36,6 +38,13 @@ def _exit_with_parent() -> None:
     """The system closes the pipe however the parent ends, on every platform."""
     os.read(sys.stdin.fileno(), 1)
     os._exit(0)
+
+
+def _spare_cores() -> int:
+    """All but one, which is left to the editor."""
+    from joblib import cpu_count
+
+    return int(min(max(cpu_count(only_physical_cores=True) - 1, 1), MOST_THREADS))
 
 
 def _serve(model: str, key: str, threads: int) -> Any:
@@ -51,7 +60,7 @@ def _serve(model: str, key: str, threads: int) -> Any:
     params.verbosity = 0
     params.n_parallel = 1
     params.n_ctx = CONTEXT_TOKENS
-    params.n_batch = params.n_ubatch = BATCH_TOKENS
+    params.n_batch = params.n_ubatch = BATCH_TOKENS_PER_THREAD * threads
     # On a processor, the few tokens of a keystroke take a quarter less time without it.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.cache_ram_mib = PROMPT_CACHE_MEBIBYTES

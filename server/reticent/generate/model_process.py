@@ -10,13 +10,11 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Self
 
-from joblib import cpu_count
-
 from reticent.generate.failures import CHOOSE_ANOTHER
 from reticent.generate.generator import BackendError
 
-# Writing a token is bound by memory, and more threads than this only wait for each other.
-MOST_THREADS = 8
+# Reading the largest model that anyone would complete with, from a slow disk.
+LONGEST_LOAD_SECONDS = 300
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
 
 
@@ -35,7 +33,6 @@ class ModelProcess:
             stderr=DEVNULL,
         )
         assert process.stdin
-        threads = threads or min(max(cpu_count(only_physical_cores=True) - 1, 1), MOST_THREADS)
         order = {"model": os.fspath(model), "key": key, "threads": threads}
         process.stdin.write(json.dumps(order).encode() + b"\n")
         return cls(process)
@@ -43,8 +40,14 @@ class ModelProcess:
     async def address(self) -> str:
         """Wait until the model is loaded."""
         assert self._process.stdout
-        if address := (await self._process.stdout.readline()).decode().strip():
-            return address
+        try:
+            line = await asyncio.wait_for(self._process.stdout.readline(), LONGEST_LOAD_SECONDS)
+        except TimeoutError:
+            raise BackendError(
+                f"The embedded model takes too long to load: {CHOOSE_ANOTHER}."
+            ) from None
+        if line:
+            return line.decode().strip()
         if await self._process.wait() in _ILLEGAL_INSTRUCTION:
             raise BackendError(
                 "The embedded model needs a processor with AVX2, and this one lacks it. "
@@ -76,5 +79,6 @@ def _check(model: Path) -> None:
     except OSError as error:
         cause = (error.strerror or "it can't be read").lower()
     raise BackendError(
-        f"The model file in backend.model can't be used: {cause}. Correct it, or {CHOOSE_ANOTHER}."
+        f"The model in backend.model can't be used: {cause}. "
+        f"Give a GGUF file's full path, or {CHOOSE_ANOTHER}."
     )

@@ -11,10 +11,9 @@ import msgspec
 
 from reticent.generate.control_tokens import defuse
 from reticent.generate.endpoint import Endpoint, Event
-from reticent.generate.failures import SuffixRefused
 from reticent.generate.generator import BackendError, Token
 from reticent.generate.served import CHAT_ONLY, ListedModel, ServedModel, token_limit, tokens_of
-from reticent.generate.templates import PREFIX_ONLY, TEMPLATES, prefix_with_snippets
+from reticent.generate.templates import prefix_with_snippets
 from reticent.generate.window import Window
 from reticent.settings import BackendSettings
 
@@ -58,11 +57,12 @@ class _Details(msgspec.Struct):
 
 
 class Ollama(ServedModel):
+    _can_drop_suffix = True
+
     def __init__(self, settings: BackendSettings, endpoint: Endpoint) -> None:
         super().__init__(settings, endpoint)
-        self._template = TEMPLATES.get(settings.template)
         self._load: asyncio.Task[None] | None = None
-        self._load_started = self._answered = -math.inf
+        self._load_started = -math.inf
 
     @property
     def waiting_for(self) -> str | None:
@@ -78,19 +78,16 @@ class Ollama(ServedModel):
 
     async def _complete(self, window: Window, block: bool) -> AsyncGenerator[Token, None]:
         await self._loaded()
-        while True:
-            try:
-                async with aclosing(self._generate(self._request(window, block))) as chunks:
-                    async for chunk in chunks:
-                        self._answered = time.monotonic()
-                        logprobs = [each.logprob for each in chunk.logprobs or ()]
-                        for token in tokens_of(chunk.response, logprobs):
-                            yield token
-                return
-            except SuffixRefused:
-                if self._template:
-                    raise
-                self._template = PREFIX_ONLY
+        async with aclosing(self._generate(self._request(window, block))) as chunks:
+            async for chunk in chunks:
+                self._answered = time.monotonic()
+                logprobs = [each.logprob for each in chunk.logprobs or ()]
+                for token in tokens_of(chunk.response, logprobs):
+                    yield token
+
+    def _forget_server(self) -> None:
+        super()._forget_server()
+        self._answered = -math.inf
 
     def _request(self, window: Window, block: bool) -> dict[str, Any]:
         # The default penalty for repeating is meant for prose. Code repeats itself.

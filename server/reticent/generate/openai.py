@@ -10,7 +10,7 @@ from reticent.generate.control_tokens import defuse
 from reticent.generate.endpoint import Event
 from reticent.generate.generator import Token
 from reticent.generate.served import ServedModel, token_limit, tokens_of
-from reticent.generate.templates import TEMPLATES, prefix_with_snippets
+from reticent.generate.templates import prefix_with_snippets
 from reticent.generate.window import Window
 
 
@@ -49,7 +49,7 @@ class OpenAi(ServedModel):
             "logprobs": 1,
             "stream": True,
         }
-        if template := TEMPLATES.get(self._settings.template):
+        if template := self._template:
             body["prompt"] = template.render(window)
             if template.stops:
                 body["stop"] = template.stops

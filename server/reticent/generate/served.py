@@ -12,8 +12,9 @@ import msgspec
 from reticent.generate.backoff import Backoff
 from reticent.generate.control_tokens import restore
 from reticent.generate.endpoint import Endpoint
-from reticent.generate.failures import ContextOverflow, Refusal
+from reticent.generate.failures import ContextOverflow, Refusal, SuffixRefused, Unreachable
 from reticent.generate.generator import BackendError, Prompt, Token
+from reticent.generate.templates import PREFIX_ONLY, TEMPLATES
 from reticent.generate.window import Window, window_of
 from reticent.settings import BackendSettings
 
@@ -56,11 +57,15 @@ class _Models(msgspec.Struct):
 class ServedModel(ABC):
     """A generator behind an HTTP API. Each subclass speaks one server's dialect."""
 
+    _can_drop_suffix = False
+    """Whether a refused suffix means that the model has no use for one, rather than the server."""
+
     def __init__(self, settings: BackendSettings, endpoint: Endpoint) -> None:
         self._settings = settings
         self._endpoint = endpoint
         self._backoff = Backoff()
-        self._share = 1.0
+        self._share: float
+        self._forget_server()
 
     @property
     def source(self) -> str:
@@ -77,7 +82,7 @@ class ServedModel(ABC):
         window = window_of(prompt, self._share)
         chars = 0
         try:
-            async with aclosing(self._complete(window, prompt.block)) as tokens:
+            async with aclosing(self._adapting(window, prompt.block)) as tokens:
                 while True:
                     # A timeout around the `yield` would cancel whatever the caller was doing.
                     async with self._until(deadline):
@@ -90,6 +95,8 @@ class ServedModel(ABC):
         except BackendError as error:
             if isinstance(error, ContextOverflow):
                 self._share = max(self._share / 2, SMALLEST_SHARE)
+            elif isinstance(error, Unreachable):
+                self._forget_server()
             self._backoff.failed(error, error.retry_after if isinstance(error, Refusal) else 0)
             raise
         except GeneratorExit:
@@ -107,6 +114,23 @@ class ServedModel(ABC):
 
     @abstractmethod
     def _complete(self, window: Window, block: bool) -> AsyncGenerator[Token, None]: ...
+
+    def _forget_server(self) -> None:
+        """A server that comes back may have another model, or a larger context."""
+        self._share = 1.0
+        self._template = TEMPLATES.get(self._settings.template)
+
+    async def _adapting(self, window: Window, block: bool) -> AsyncGenerator[Token, None]:
+        while True:
+            try:
+                async with aclosing(self._complete(window, block)) as tokens:
+                    async for token in tokens:
+                        yield token
+                return
+            except SuffixRefused:
+                if self._template or not self._can_drop_suffix:
+                    raise
+                self._template = PREFIX_ONLY
 
     async def _list(self) -> list[ListedModel]:
         listed = []
