@@ -14,7 +14,7 @@ from reticent.gate.library import Gates
 from reticent.home import Home
 from reticent.report.markup import counted, grid, percent, section, tag
 from reticent.settings import GateSettings
-from reticent.telemetry.promises import stand_in_weights
+from reticent.telemetry.promises import Floats, stand_in_weights
 from reticent.telemetry.table import Table
 
 APPLY_COMMAND = "reticent.applyEagerness"
@@ -29,6 +29,8 @@ PRESETS = {
 }
 # With fewer verdicts, one more would move a share by several points.
 ENOUGH_VERDICTS = 30
+# Older scores come from gates that were calibrated too differently from today's.
+LATEST_DECISIONS = 10_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Effect:
     chars_lost: float = math.nan
 
 
-def effect_of(settings: GateSettings, scored: Table, weights: np.ndarray, home: Home) -> Effect:
+def effect_of(settings: GateSettings, scored: Table, weights: Floats, home: Home) -> Effect:
     """Put the recorded scores through the thresholds that the active gates choose for `settings`.
 
     Raises:
@@ -54,7 +56,7 @@ def effect_of(settings: GateSettings, scored: Table, weights: np.ndarray, home: 
         thresholds = gates.for_source(source).thresholds
         held[rows] = thresholds.holds_back(scored["p1"][rows], scored["p2"][rows], chars[rows])
 
-    def share(amounts: np.ndarray) -> float:
+    def share(amounts: Floats) -> float:
         return float(amounts[held].sum() / amounts.sum()) if amounts.any() else math.nan
 
     rejections, chars_taken = weights * ~scored.positive, weights * scored["chars_taken"]
@@ -62,6 +64,7 @@ def effect_of(settings: GateSettings, scored: Table, weights: np.ndarray, home: 
 
 
 def eagerness_section(table: Table, settings: GateSettings, home: Home, panel: bool) -> Element:
+    table = table.take(np.arange(len(table))[-LATEST_DECISIONS:])
     weights = stand_in_weights(table) * table.seen * np.isfinite(table["p1"] + table["p2"])
     scored, weights = table.take(weights > 0), weights[weights > 0]
     current = (settings.min_rejected, settings.max_lost)

@@ -74,10 +74,10 @@ def _empty(settings: Settings) -> Element:
     steps = {
         "Write some code": "Reticent suggests when it expects you to accept, and otherwise keeps "
         "quiet.",
-        "Answer as you like": "Accept, dismiss or just keep typing. Each teaches the gate, and "
-        "asking for a hidden suggestion does too.",
-        "Come back": "Savings appear at once. The promises and the trend take a few hundred "
-        "suggestions.",
+        "Answer as you like": "Accept, dismiss or just keep typing. Each answer teaches the gate "
+        "what you want.",
+        "Come back": "Savings appear at once. The trend takes about a day of coding, and "
+        "the promises longer.",
     }
     return tag(
         "section",

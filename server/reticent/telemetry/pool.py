@@ -80,16 +80,15 @@ def _check(sheets: Sequence[Sheet], features: int) -> None:
             f"{MAX_FEATURE_VALUES:,} values. Use fewer files, or `reticent export --since`."
         )
     for sheet in sheets:
-        if "export_format" in sheet and (sheet.numbers("export_format")[:1] > FORMAT).any():
-            raise ReticentError(
-                f"{sheet.path} was exported by a newer version of Reticent. Upgrade to read it."
-            )
+        if "export_format" in sheet and (newer := sheet.numbers("export_format") > FORMAT).any():
+            expected = f"expected {FORMAT} (a higher format needs a newer version of Reticent)"
+            raise sheet.error(int(newer.argmax()), "export_format", expected)
 
 
 def _column(sheet: Sheet, name: str) -> NDArray[Any]:
     kind, required = COLUMN_TYPES[name], name in REQUIRED
     if name == "time":
-        seconds = sheet.numbers("session_seconds", 0, SESSION_SPACING, required=True)
+        seconds = sheet.numbers("session_seconds", 0, required=True)
         return sheet.numbers("session_number", 0, required=True) * SESSION_SPACING + seconds
     if name not in sheet:
         return np.full(len(sheet), None if name == "overrides" else _UNKNOWN.get(kind, 0), kind)

@@ -94,9 +94,8 @@ def read_sheet(path: Path, required: Sequence[str]) -> Sheet:
 
 def check_columns(path: Path, names: Sequence[str], required: Sequence[str]) -> None:
     if missing := [name for name in required if column_name(name) not in names]:
-        raise ReticentError(
-            f"{path} has no column named {' or '.join(missing)}. It needs {', '.join(required)}."
-        )
+        needs = "them all" if len(missing) == len(required) > 1 else ", ".join(required)
+        raise ReticentError(f"{path} has no column named {' or '.join(missing)}. It needs {needs}.")
     if len(names) > MAX_COLUMNS:
         raise ReticentError(f"{path} is over the limit of {MAX_COLUMNS:,} columns.")
     if twice := next((name for name in names if name and names.count(name) > 1), None):
