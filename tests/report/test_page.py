@@ -136,7 +136,7 @@ def test_says_when_a_promise_is_broken(page):
 def test_does_not_claim_learning_that_did_not_happen(page, month):
     blind = [replace(each, p2=0.5) for each in month[-3000:]]
     assert "Not lately" in page(month[-6000:-3000] + blind).words["learning"]
-    steady = [replace(each, time=each.time + shift) for shift in (0, 1e6) for each in month[-200:]]
+    steady = [replace(each, time=each.time + shift) for shift in (0, 1e6) for each in month[-500:]]
     assert "No clear change" in page(steady).words["learning"]
 
 

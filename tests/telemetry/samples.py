@@ -9,8 +9,7 @@ from benchmarks.simulated_use import fill
 from reticent.cli import main
 from reticent.home import Home
 from reticent.telemetry.record import Decision, Record
-
-PATIENCE = 120
+from tests.editing import eventually
 
 
 def record(name="a", **fields):
@@ -33,15 +32,16 @@ def run(home, *arguments):
     return CliRunner(env={"RETICENT_HOME": str(home.root)}).invoke(main, list(map(str, arguments)))
 
 
+def accept_one(editor, language="python"):
+    """Have a real server suggest a line, and take it."""
+    text = "total = compute(prices, taxes)\n" * 2 + "total = comp"
+    buffer = editor.open(f"untitled:{time.monotonic_ns()}", text, language)
+    buffer.accept(eventually(buffer.item))
+    buffer.close()
+
+
 def bytes_in(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def assert_same(table, expected, but=()):

@@ -16,7 +16,8 @@ from reticent.telemetry.erase import forget, unless_forgotten
 from reticent.telemetry.record import Code
 from reticent.telemetry.recorder import BackgroundRecorder
 from reticent.telemetry.store import read_store
-from tests.telemetry.samples import PATIENCE, bytes_in, home_with, record, run
+from tests.editing import PATIENCE
+from tests.telemetry.samples import bytes_in, home_with, record, run
 
 DAY = 86_400
 

@@ -5,14 +5,15 @@ from contextlib import closing
 from reticent.home import Home
 from reticent.telemetry.recorder import BackgroundRecorder
 from reticent.telemetry.store import read_store
-from tests.telemetry.samples import home_with, record, wait_until
+from tests.editing import eventually
+from tests.telemetry.samples import home_with, record
 
 
 def test_writes_without_being_closed_to_files_that_only_the_owner_can_read(tmp_path):
     home = Home(tmp_path / "a home é?#%20")
     with closing(BackgroundRecorder(home, print)) as recorder:
         recorder.save(record())
-        wait_until(lambda: len(read_store(home)) == 1)
+        eventually(lambda: len(read_store(home)) == 1)
     with closing(sqlite3.connect(home.store)) as reader:
         reader.execute("SELECT * FROM records")
         modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in home.root.iterdir()}
@@ -42,7 +43,7 @@ def test_a_record_that_cannot_be_encoded_does_not_end_recording(tmp_path):
     home, problems = Home(tmp_path / "home"), []
     with closing(BackgroundRecorder(home, problems.append)) as recorder:
         recorder.save(record("bad", features={"depth": "secret text"}))
-        wait_until(lambda: problems)
+        eventually(lambda: problems)
         recorder.save(record("good"))
     assert list(read_store(home)["id"]) == ["good"]
     assert problems == ["Some decisions were not recorded (TypeError).", None]

@@ -2,18 +2,20 @@ import random
 import sqlite3
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
+from benchmarks.simulated_use import fill, simulate_use
 from reticent.errors import ReticentError
 from reticent.home import Home
 from reticent.telemetry.pool import read_export
 from reticent.telemetry.recorder import BackgroundRecorder
 from reticent.telemetry.store import check_store, read_store
+from tests.editing import PATIENCE, UNGATED, Editor, eventually
 from tests.telemetry import writers
-from tests.telemetry.samples import PATIENCE, home_with, record, run, wait_until
+from tests.telemetry.samples import accept_one, home_with, record, run
 
 
 def numbers_by_writer(table):
@@ -23,7 +25,7 @@ def numbers_by_writer(table):
 
 
 def wait_for_rows_from(home, names):
-    wait_until(lambda: set(names) <= set(read_store(home, features=False)["session"]))
+    eventually(lambda: set(names) <= set(read_store(home, features=False)["session"]))
 
 
 def test_a_hundred_kills_leave_a_sound_store_with_all_that_was_written(tmp_path):
@@ -62,7 +64,7 @@ def test_four_writers_lose_and_double_nothing_beside_export_and_forget(tmp_path)
             erased |= set(exported["id"])
             assert run(home, "forget").exit_code == 0
             forgotten = time.time()
-        wait_until(lambda: (read_store(home)["time"] > forgotten).sum() > 200)
+        eventually(lambda: (read_store(home)["time"] > forgotten).sum() > 200)
         wait_for_rows_from(home, names)
     finally:
         stop.value = True
@@ -127,7 +129,7 @@ def test_an_unusable_store_is_named_once_and_left_alone_until_forget(tmp_path, s
     before = home.store.read_bytes()
     with closing(BackgroundRecorder(home, problems.append)) as recorder:
         recorder.save(record("old"))
-        wait_until(lambda: problems)
+        eventually(lambda: problems)
         for command in (
             ["export", "-o", tmp_path / "a.csv"],
             ["report", "-o", tmp_path / "a.html"],
@@ -149,3 +151,26 @@ def test_damage_that_sqlite_cannot_see_is_named_too(tmp_path):
     home.store.write_bytes(home.store.read_bytes().replace(b'["depth"]', b'["dep",",'))
     with pytest.raises(ReticentError, match="corrupt"):
         read_store(home)
+
+
+def test_four_real_servers_share_a_home_with_train_export_and_forget(tmp_path):
+    home, names = Home(tmp_path / "home"), ["w", "x", "y", "z"]
+    with ExitStack() as stack:
+        editors = {name: stack.enter_context(Editor(home.root, None, UNGATED)) for name in names}
+
+        def accept_in_each():
+            for name, editor in editors.items():
+                accept_one(editor, name)
+
+        accept_in_each()
+        fill(home, simulate_use(days=1, per_sitting=100, features=2).records)
+        for command in (["train"], ["export", "-o", tmp_path / "out.parquet"], ["forget"]):
+            accept_in_each()
+            result = run(home, *command)
+            assert result.exit_code == 0, result.output
+        accept_in_each()
+    table = read_store(home)
+    assert sorted(table["language"][table.positive]) == names
+    assert len(table) == len(names)
+    assert not home.gates.exists()
+    assert not any("recorded" in str(editor.messages) for editor in editors.values())

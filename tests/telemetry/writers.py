@@ -7,7 +7,8 @@ import resource
 import time
 
 from reticent.telemetry.recorder import BackgroundRecorder
-from tests.telemetry.samples import record, wait_until
+from tests.editing import eventually
+from tests.telemetry.samples import record
 
 NOBODY = 65534
 
@@ -45,7 +46,7 @@ def write_to_a_disk_that_fills(home, results):
     recorder = BackgroundRecorder(home, problems.append)
     for number in range(2000):
         recorder.save(record(f"while-full-{number}"))
-    wait_until(lambda: problems)
+    eventually(lambda: problems)
     resource.setrlimit(resource.RLIMIT_FSIZE, unlimited)
     recorder.save(record("after"))
     recorder.close()

@@ -1,7 +1,9 @@
 """DuckDB as a plain file reader and writer: no network, no patterns, no files of its own."""
 
+import errno
 import functools
 import glob
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,7 +42,10 @@ def duck(failure: str) -> Iterator["DuckDBPyConnection"]:
             connection.execute("SET enable_progress_bar = false")
             yield connection
     except duckdb.Error as error:
-        raise ReticentError(f"{failure}: {str(error).splitlines()[0].rstrip('.')}.") from error
+        cause = str(error).splitlines()[0].rstrip(".")
+        if os.strerror(errno.ENOSPC) in cause:
+            cause = "the disk is full"
+        raise ReticentError(f"{failure}: {cause}.") from error
 
 
 def open_parquet(connection: "DuckDBPyConnection", path: Path) -> "DuckDBPyRelation":
