@@ -110,6 +110,14 @@ def test_overlapping_exports_merge_by_id_with_the_highest_revision(tmp_path):
         assert_same(merged.table, read_store(home), but=["time", "row"])
 
 
+def test_reads_the_features_of_only_the_chosen_rows(tmp_path):
+    records = [record(f"r{n}", time=n, tokens=n, features={"n": n}) for n in range(5)]
+    path = exported(tmp_path / "out.parquet", records)
+    merged = read_exports([path, path], choose=lambda table: table["tokens"] % 2 == 1)
+    assert merged.table.features.tolist() == [[1], [3]]
+    assert (list(merged.table["id"]), merged.duplicates) == (["r1", "r3"], 5)
+
+
 def test_a_file_sorted_by_someone_is_put_back_in_order_and_its_rows_are_known(tmp_path):
     path = exported(tmp_path / "out.csv", [record(name, time=ord(name)) for name in "abc"])
     header, a, b, c = path.read_text().splitlines()

@@ -1,13 +1,14 @@
 """Reads exports, one person's or a whole team's, into one table."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from reticent.errors import ReticentError
 from reticent.telemetry.export import FEATURE_PREFIX, FORMAT
@@ -31,6 +32,10 @@ _ONLY_IN_EXPORTS = ("session_number", "session_seconds", "show_probability", "ex
 _SHARES = ("p1", "p2", "show_probability", "edited")
 _UNKNOWN: dict[type, object] = {object: "", np.float64: math.nan}
 
+Choice = Callable[[Table], NDArray[Any]]
+"""Picks rows, by a mask or by rising indices."""
+Step = TypeVar("Step")
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -48,28 +53,47 @@ def read_export(path: Path) -> Table:
     return read_exports([path]).table
 
 
-def read_exports(paths: Sequence[Path]) -> Pool:
-    """Merge by id: the highest revision wins, and of equal ones the last."""
-    sheets = [read_any(path, REQUIRED) for path in paths]
+def read_exports(paths: Sequence[Path], choose: Choice | None = None) -> Pool:
+    """Merge by id: the highest revision wins, and of equal ones the last.
+
+    Features are most of the memory. `choose` sees the merged rows without them, and only the rows
+    that it picks are kept and have them read.
+    """
+    sheets = [read_any(path, REQUIRED) for path in _progress(paths, "Opening")]
     headings = tuple(
         dict.fromkeys(n for sheet in sheets for n in sheet.names if n.startswith(FEATURE_PREFIX))
     )
     _check(sheets, len(headings))
 
-    columns = {name: np.concatenate([_column(s, name) for s in sheets]) for name in COLUMN_TYPES}
+    columns = {
+        name: np.concatenate([_column(s, name) for s in sheets])
+        for name in _progress(COLUMN_TYPES, "Reading")
+    }
     columns["row"] = np.concatenate([np.arange(len(sheet)) for sheet in sheets])
-    total = len(columns["row"])
     kept = _newest(columns["id"], columns["revision"])
     kept = kept[np.lexsort((columns["time"][kept], _ranks(columns["person"][kept])))]
-    for name, values in columns.items():
-        columns[name] = values[kept]
+    duplicates = len(columns["row"]) - len(kept)
+    _keep(columns, kept)
+    if choose:
+        chosen = choose(Table(columns, (), np.empty((len(kept), 0), np.float32)))
+        _keep(columns, chosen)
+        kept = kept[chosen]
 
-    # The matrix is most of the memory, so it is filled in place, a column at a time.
     features = np.empty((len(kept), len(headings)), np.float32)
-    for index, heading in enumerate(headings):
+    for index, heading in enumerate(_progress(headings, "Reading features")):
         features[:, index] = np.concatenate([_feature(sheet, heading) for sheet in sheets])[kept]
     names = tuple(heading.removeprefix(FEATURE_PREFIX) for heading in headings)
-    return Pool(Table(columns, names, features), total - len(kept))
+    return Pool(Table(columns, names, features), duplicates)
+
+
+def _progress(steps: Iterable[Step], what: str) -> Iterable[Step]:
+    return tqdm(steps, what, leave=False, disable=None, delay=1)
+
+
+def _keep(columns: dict[str, NDArray[Any]], rows: NDArray[Any]) -> None:
+    """In place, so that only one column at a time is in memory twice."""
+    for name, values in columns.items():
+        columns[name] = values[rows]
 
 
 def _check(sheets: Sequence[Sheet], features: int) -> None:
