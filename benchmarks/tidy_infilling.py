@@ -7,6 +7,7 @@ import asyncio
 import gzip
 import json
 import tempfile
+import uuid
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,8 @@ from reticent.text.lines import indentation
 from reticent.text.pause import START, Pause
 from reticent.tidy.block import wants_block
 from reticent.tidy.pipeline import is_finished
+from tests.editing import CURSOR, UNGATED, Editor
+from tests.generate.scripted import ScriptedServer
 from tests.generate.small_model import small_model
 from tests.tidy.check import streamed
 
@@ -37,6 +40,13 @@ class Task:
     def pause(self, typed: str = "", line_end: str = "\n") -> Pause:
         prefix = self.prefix + typed
         return Pause(prefix, line_end + self.suffix, "python", position=START.after(prefix))
+
+
+LAYOUTS = {
+    "column 0, in front of the next line": lambda task: task.pause(line_end=""),
+    "column 0 of an empty line": lambda task: task.pause(),
+    "after the indentation": lambda task: task.pause(indentation(task.line)),
+}
 
 
 def read_tasks(data: Path) -> list[Task]:
@@ -54,13 +64,8 @@ def tidied(pause: Pause, raw: str) -> str:
 
 
 def report_true_middles(tasks: list[Task]) -> None:
-    layouts = {
-        "column 0, in front of the next line": lambda task: task.pause(line_end=""),
-        "column 0 of an empty line": lambda task: task.pause(),
-        "after the indentation": lambda task: task.pause(indentation(task.line)),
-    }
     print("| Cursor | Intact, with the line end | Intact, without |\n|---|---|---|")
-    for name, layout in layouts.items():
+    for name, layout in LAYOUTS.items():
         cells = []
         for line_end in ("\n", ""):
             pauses = map(layout, tasks)
@@ -70,6 +75,25 @@ def report_true_middles(tasks: list[Task]) -> None:
             intact = sum(tidied(pause, middle + line_end) == middle for pause, middle in middles)
             cells.append(f"{intact} of {len(tasks)} ({intact / len(tasks):.1%})")
         print(f"| {name} | {' | '.join(cells)} |")
+
+
+def report_server(tasks: list[Task]) -> None:
+    """The same through `reticent serve`, from a scripted model that says each true middle."""
+    print("\n| Cursor, through the server | Intact |\n|---|---|")
+    with tempfile.TemporaryDirectory() as home, ScriptedServer() as server:
+        settings = UNGATED | {"backend": server.backend()}
+        with Editor(home, settings=settings) as editor:
+            for name, layout in LAYOUTS.items():
+                intact = 0
+                for task in tqdm(tasks, disable=None):
+                    pause = layout(task)
+                    middle = task.line[len(pause.line_before) :]
+                    server.reply = f"{middle}\n"
+                    text = pause.prefix + CURSOR + pause.suffix
+                    buffer = editor.open(f"untitled:{uuid.uuid4()}", text)
+                    intact += (buffer.ghost(override=True) or "").rstrip() == middle
+                    buffer.close()
+                print(f"| {name} | {intact} of {len(tasks)} ({intact / len(tasks):.1%}) |")
 
 
 async def generate(tasks: list[Task], outputs: Path) -> dict[str, str]:
@@ -117,6 +141,7 @@ def report_model(tasks: list[Task], outputs: dict[str, str]) -> None:
 def main(data: Path, outputs: Path | None) -> None:
     tasks = read_tasks(data)
     report_true_middles(tasks)
+    report_server(tasks)
     if outputs:
         report_model(tasks, asyncio.run(generate(tasks, outputs)))
 

@@ -44,6 +44,11 @@ def innermost_span(stack: Stack) -> Span | None:
     return stack[-1].span if stack else None
 
 
+def closers_of(stack: Stack) -> str:
+    """What would close its brackets."""
+    return "".join(CLOSER_OF.get(opening.text, "") for opening in reversed(stack))
+
+
 def scan(
     language: Language, text: str, stack: Stack = (), before: str = "", after: str = ""
 ) -> Scan:
@@ -162,7 +167,7 @@ def _ending(span: Span, tag: str) -> re.Pattern[str]:
     endings = {name: pattern for name, pattern in endings.items() if pattern}
     # Runs of characters that can start nothing are taken at once, for speed.
     plain = r"""[^\n\\"'`*/$\[\])#-]+"""
-    steps = [plain, span.skips, rf"(?!{'|'.join(endings.values())})[\s\S]"]
+    steps = [span.skips, rf"(?!{'|'.join(endings.values())})(?:{plain}|[\s\S])"]
     body = "|".join(filter(None, steps))
     named = "|".join(f"(?P<{name}>{pattern})" for name, pattern in endings.items())
     return re.compile(f"(?>(?:{body})*)(?:{named})")

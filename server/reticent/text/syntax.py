@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from reticent.text.grammar import encoded, parse
 from reticent.text.languages import Grammar, Language, language_for
-from reticent.text.lexer import CLOSER_OF, CLOSERS, innermost_span, scan
+from reticent.text.lexer import CLOSERS, closers_of, innermost_span, scan
 from reticent.text.lines import indent_width, opens_block
 from reticent.text.pause import Pause
 from reticent.text.suggestion import Suggestion
@@ -120,8 +120,7 @@ def _errors_with(pause: Pause, rest: str) -> float:
     if "\n" in statement:
         margin = "\n" + " " * indent_width(around.text[start:])
         statement = statement.expandtabs(4).replace(margin, "\n")
-    left_open = reversed(scan(language, statement).stack)
-    closers = "".join(CLOSER_OF.get(opening.text, "") for opening in left_open)
+    closers = closers_of(scan(language, statement).stack)
     return _count_errors(language.grammar, f"{statement}{closers}\n") if statement else 0.0
 
 

@@ -1,6 +1,6 @@
 """Closes the brackets that a suggestion opens in front of another's closer."""
 
-from reticent.text.lexer import CLOSER_OF
+from reticent.text.lexer import closers_of
 from reticent.tidy.balance import balance
 from reticent.tidy.output import Output
 
@@ -10,8 +10,7 @@ def close_brackets(output: Output) -> Output:
     rest = site.scan(site.pause.line_after)
     if output.overtypes or not rest.exits or rest.strays:
         return output
-    own = site.left_open(text)
-    closed = text + "".join(CLOSER_OF.get(opening.text, "") for opening in reversed(own))
+    closed = text + closers_of(site.left_open(text))
     if closed != text and balance(site, closed).faults < balance(site, text).faults:
         return output.with_text(closed)
     return output

@@ -1,7 +1,6 @@
 """Stops a block where it ends."""
 
 import re
-from dataclasses import replace
 
 from reticent.text.lexer import innermost_span, scan
 from reticent.text.lines import closes_block, indent_width, indentation, opens_block
@@ -33,8 +32,9 @@ def cut_to_block(output: Output) -> Output:
             kept = len(line)
         if kept is not None:
             # Where only indentation ends a block, a line's first character is enough to tell.
-            ended = number < len(lines) - 1 or not _has_closer(site, header)
-            return replace(output, text=output.text[: start + kept], ended=ended or output.ended)
+            text = output.text[: start + kept]
+            is_certain = number < len(lines) - 1 or (text.strip() and not _has_closer(site, header))
+            return output.ending_at(len(text)) if is_certain else output.with_text(text)
         stack, start = result.stack, start + len(line) + 1
     return output.ending_at(start) if len(lines) > MAX_LINES else output
 

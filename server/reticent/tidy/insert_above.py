@@ -10,7 +10,7 @@ def insert_above(output: Output) -> Output:
     site, pause = output.site, output.site.pause
     if not site.at_line_start or site.at_line_end:
         return output
-    line, line_end, _ = output.text.partition("\n")
+    line, line_end, _ = output.text.lstrip("\n").partition("\n")
     pushed = pause.line_after.strip()
     is_in_margin = pause.line_after[0].isspace()
     leads_into_it = line.rstrip().endswith(pushed) and line.strip() != pushed

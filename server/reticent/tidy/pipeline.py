@@ -22,6 +22,7 @@ from reticent.tidy.normalize_characters import normalize_characters
 from reticent.tidy.output import Output
 from reticent.tidy.overtype_closers import overtype_closers
 from reticent.tidy.site import site_of
+from reticent.tidy.stop_at_blank_lines import stop_at_blank_lines
 from reticent.tidy.trim_whitespace import trim_whitespace
 from reticent.tidy.unwrap_chat import unwrap_chat
 
@@ -35,6 +36,7 @@ MAX_CHARS = 3000
 FRAMING: tuple[Filter, ...] = (
     normalize_characters,
     cut_at_marker,
+    stop_at_blank_lines,
     unwrap_chat,
     drop_echo,
     match_tabs,

@@ -73,7 +73,7 @@ def _in_place(site: Site, body: str) -> str:
     echoed = [line for line in site.above if line.strip() == first.strip()]
     if echoed and len(indentation(echoed[-1])) < len(margin):
         margin = indentation(echoed[-1])
-    elif typed and first and header_at(site.pause) and not first.lstrip().startswith(typed):
+    elif typed and site.at_line_end and header_at(site.pause) and typed not in first:
         margin += site.indent_unit
         first = f"\n{margin}{first.lstrip()}"
     return "\n".join([first, *(line and margin[len(own_margin) :] + line for line in rest)])
