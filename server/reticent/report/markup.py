@@ -30,9 +30,11 @@ def tile(label: str, value: str, note: str) -> Element:
     return tag("div.tile", tag("h3", label), tag("p.value", value), tag("p.note", note))
 
 
-def figure(title: str, chart: Element) -> Element:
-    chart.set("aria-label", title)
-    return tag("figure", tag("figcaption", title), chart)
+def figure(title: str, *charts: Element) -> Element:
+    """Of two charts, the first is for a wide window and the second for a narrow one."""
+    for chart in charts:
+        chart.set("aria-label", title)
+    return tag("figure", tag("figcaption", title), *charts)
 
 
 def grid(headings: list[str], rows: list[Element]) -> Element:
@@ -44,7 +46,7 @@ def percent(share: float) -> str:
     """With a decimal near either end, where 0% or 100% would say too much."""
     if math.isnan(share):
         return "–"
-    return f"{share:.1%}" if 0 < share < 0.0995 or 0.99 < share < 1 else f"{share:.0%}"
+    return f"{share:.1%}" if 0.0005 <= share < 0.0995 or 0.99 < share < 0.9995 else f"{share:.0%}"
 
 
 def counted(count: float, noun: str) -> str:

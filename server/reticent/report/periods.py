@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 # Every time zone is a whole number of these away from UTC.
 QUARTER_HOUR = 900
-MOST_PERIODS = 45
+# Empty periods make up the fewest, so that one hour of use is not a single huge column.
+FEWEST_PERIODS, MOST_PERIODS = 8, 45
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ def local(times: NDArray[np.float64], part: Callable[[datetime], int]) -> NDArra
 
 
 def by_hour_of_day(times: NDArray[np.float64]) -> Periods:
-    return _numbered("hour", local(times, lambda moment: moment.hour), "{}:00".format)
+    return _numbered(
+        "hour", local(times, lambda moment: moment.hour), lambda hour: f"{hour % 24}:00"
+    )
 
 
 def by_calendar(times: NDArray[np.float64]) -> Periods:
@@ -60,5 +63,6 @@ def by_steps(unit: str, values: NDArray[np.float64], step: int, most: int) -> Pe
 
 
 def _numbered(unit: str, numbers: NDArray[np.intp], label: Callable[[int], str]) -> Periods:
-    first, last = int(numbers.min()), int(numbers.max())
+    first = int(numbers.min())
+    last = max(int(numbers.max()), first + FEWEST_PERIODS - 1)
     return Periods(unit, [label(number) for number in range(first, last + 1)], numbers - first)

@@ -67,4 +67,4 @@ def _chart(periods: Periods, review: Review) -> Element:
         Series(state.value, COLOURS[state], periods.totals(chances) * scale)
         for state, chances in zip(State, review.posteriors.T, strict=True)
     ]
-    return stacked(periods.labels, layers[::-1], NARROW, True)
+    return stacked(periods.labels, layers[::-1], NARROW, shares=True)

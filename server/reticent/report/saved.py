@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from reticent.gate.utility import CAUTIOUS, GENEROUS, TYPICAL, Times, seconds_saved
-from reticent.report.charts import WIDE, Series, stacked
+from reticent.report.charts import NARROW, WIDE, Series, stacked
 from reticent.report.markup import counted, duration, figure, percent, section, tag, tile
 from reticent.report.periods import by_calendar
 from reticent.telemetry.promises import Floats, held_back, stand_in_weights
@@ -66,6 +66,7 @@ def saved_section(table: Table) -> Element:
         Series("rejected", "warm", periods.totals(table.seen & ~table.positive)),
         Series("held back", "quiet", periods.totals(held_back(table) & ~table["audited"])),
     ]
+    charts = (stacked(periods.labels, layers, width, shares=False) for width in (WIDE, NARROW))
     all_calls = max(saved.calls_avoided + saved.calls_made, 1)
     return section(
         "saved",
@@ -87,7 +88,7 @@ def saved_section(table: Table) -> Element:
                 f"{duration(cautious)} to {duration(generous)}",
             ),
         ),
-        figure(f"Suggestions by {periods.unit}", stacked(periods.labels, layers, WIDE, False)),
+        figure(f"Suggestions by {periods.unit}", *charts),
         tag(
             "p.note",
             "Time saved is the typing you were spared, less reading every suggestion and fixing "
