@@ -1,20 +1,16 @@
 """The clients that `model_speed` compares. Each has a llama.cpp server of its own."""
 
-import asyncio
-import os
-import sys
 import time
 from pathlib import Path
 
-import httpx
+import httpx2
 import psutil
-from lsprotocol import types
-from pygls.lsp.client import LanguageClient
 
 from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import LINE_TOKENS
 from reticent.generate.window import MAX_PREFIX_CHARS, MIN_PREFIX_CHARS
 from reticent.text.languages import language_id_of
+from tests.editing import CURSOR, UNGATED, Editor, eventually
 
 KEY = "benchmark"
 PLAIN_PREFIX_CHARS = (MIN_PREFIX_CHARS + MAX_PREFIX_CHARS) // 2
@@ -40,7 +36,7 @@ class PlainClient:
         others = set(psutil.Process().children())
         self._server = await ModelProcess.start(model, KEY, threads)
         [self._process] = set(psutil.Process().children()) - others
-        self._http = httpx.AsyncClient(
+        self._http = httpx2.AsyncClient(
             base_url=await self._server.address(),
             headers={"Authorization": f"Bearer {KEY}"},
             timeout=None,
@@ -81,74 +77,34 @@ class ReticentClient:
     def __init__(self, workspace: Path, home: Path) -> None:
         self._workspace = workspace
         self._home = home
-        self._lsp = LanguageClient("benchmark", "1")
-        self._version = 0
 
     async def open(self, model: Path, threads: int, file: Path, before: str, after: str) -> None:
-        others = set(psutil.Process().children())
-        environment = os.environ | {"RETICENT_HOME": str(self._home)}
-        await self._lsp.start_io(sys.executable, "-m", "reticent", "serve", env=environment)
-        [self._process] = set(psutil.Process().children()) - others
-        settings = {
-            "backend": {
-                "kind": "embedded",
-                "model": str(model),
-                "threads": threads,
-                "timeout": 600,
-            },
-            "gate": {"mode": "off"},
-            "completion": {"blocks": False},
-        }
-        await self._lsp.initialize_async(
-            types.InitializeParams(
-                types.ClientCapabilities(),
-                workspace_folders=[types.WorkspaceFolder(self._workspace.as_uri(), "workspace")],
-                initialization_options=settings,
-            )
+        backend = {"kind": "embedded", "model": str(model), "threads": threads, "timeout": 600}
+        settings = UNGATED | {"backend": backend, "completion": {"blocks": False}}
+        self._editor = Editor(self._home, self._workspace, settings)
+        self._editor.wait_for_index()
+        # The plain clients aren't timed for loading the model either.
+        eventually(self._has_loaded)
+        self._buffer = self._editor.open(
+            file.as_uri(), before + CURSOR + after, language_id_of(file)
         )
-        self._lsp.initialized(types.InitializedParams())
-        # A request elsewhere starts the load, which the plain clients aren't timed for either.
-        self._open("untitled:scratch", "python", "x", "")
-        await self.suggest()
-        self._open(file.as_uri(), language_id_of(file) or "", before, after)
-        used = -1.0
-        while self.cpu_seconds() > used or not self._process.children():
-            used = self.cpu_seconds()
-            await asyncio.sleep(1)
 
-    def _open(self, uri: str, language: str, before: str, after: str) -> None:
-        self._uri, self._before = uri, before
-        document = types.TextDocumentItem(uri, language, self._version, before + after)
-        self._lsp.text_document_did_open(types.DidOpenTextDocumentParams(document))
-
-    @property
-    def _cursor(self) -> types.Position:
-        line = self._before.rpartition("\n")[2]
-        return types.Position(self._before.count("\n"), len(line.encode("utf-16-le")) // 2)
+    def _has_loaded(self) -> bool:
+        scratch = self._editor.open("untitled:scratch", "import ")
+        scratch.ghost()
+        scratch.close()
+        time.sleep(0.5)
+        return self._editor.status["state"] == "off"
 
     def type(self, key: str) -> None:
-        self._version += 1
-        change = types.TextDocumentContentChangePartial(
-            types.Range(self._cursor, self._cursor), key
-        )
-        document = types.VersionedTextDocumentIdentifier(self._version, self._uri)
-        self._lsp.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
-        self._before += key
+        self._buffer.insert(key)
 
     async def suggest(self) -> str:
-        reply = await self._lsp.text_document_inline_completion_async(
-            types.InlineCompletionParams(
-                context=types.InlineCompletionContext(types.InlineCompletionTriggerKind.Automatic),
-                text_document=types.TextDocumentIdentifier(self._uri),
-                position=self._cursor,
-            )
-        )
-        return reply.items[0].insert_text if reply.items else ""
+        return self._buffer.ghost() or ""
 
     def cpu_seconds(self) -> float:
-        return cpu_seconds(self._process)
+        return cpu_seconds(psutil.Process(self._editor.process.pid))
 
     async def close(self) -> None:
-        await self._lsp.shutdown_async(None)
-        self._lsp.exit(None)
-        await self._lsp.stop()
+        sources = [row["source"] for row in self._editor.stored() if row["model_calls"]]
+        assert sources[-1].startswith("embedded:") and not self._editor.messages

@@ -109,7 +109,7 @@ def report(scores: dict[str, Score]) -> None:
     print(f"{len(ours.seconds)} pauses\n")
     print("| Client | Mean time | Median time | CPU | Exact | Reticent's time | Reticent's CPU |")
     print("|---|---|---|---|---|---|---|")
-    for name, score in scores.items():
+    for name, score in sorted(scores.items()):
         print(
             f"| {name} | {1000 * statistics.fmean(score.seconds):.0f} ms "
             f"| {1000 * statistics.median(score.seconds):.0f} ms | {score.cpu:.1f} s "

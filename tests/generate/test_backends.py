@@ -7,8 +7,16 @@ import pytest
 
 from reticent.errors import ReticentError
 from reticent.generate.generator import Snippet
-from tests.generate.asking import SERVER_KINDS, prompt_at, text_from, tokens_from, until
-from tests.generate.scripted import Reply, events, sse
+from tests.generate.asking import (
+    SERVER_KINDS,
+    error_from,
+    prompt_at,
+    text_from,
+    text_once_recovered,
+    tokens_from,
+    until,
+)
+from tests.generate.scripted import Reply, ScriptedServer, events, sse
 
 MIDDLE = prompt_at("total = sum(▮\nprint(total)")
 
@@ -134,6 +142,25 @@ async def test_llama_cpp_is_asked_for_a_second_line_only_if_it_is_read(backend, 
     assert [each.path for each in scripted.requests].count("/infill") == 1
     assert "".join([token.text async for token in model.generate(prompt_at())]) == "a\nb"
     assert scripted.requests[-1].body["input_prefix"] == "total = sum(a\n"
+
+
+async def test_llama_cpp_gets_the_cursors_line_after_the_suffix(backend, scripted):
+    model = backend(**scripted.backend("llamacpp", template="starcoder"))
+    await text_from(model, prompt_at("a = 1\nb = ▮\nc = 3"))
+    expected = "<fim_prefix>a = 1\n<fim_suffix>\nc = 3<fim_middle>b = "
+    assert scripted.requests[-1].body["prompt"] == expected
+
+
+async def test_llama_cpp_goes_back_to_infill_after_a_restart(backend, scripted):
+    model = backend(**scripted.backend("llamacpp"))
+    scripted.routes["/infill"] = Reply(status=501)
+    await text_from(model)
+    assert scripted.requests[-1].path == "/completion"
+    scripted.close()
+    await error_from(model)
+    with ScriptedServer("a\n", port=scripted.port) as restarted:
+        await text_once_recovered(model)
+        assert restarted.requests[-1].path == "/infill"
 
 
 async def test_llama_cpps_placeholder_is_not_taken_for_certainty(backend, scripted):

@@ -4,11 +4,15 @@ import asyncio
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
+from reticent.generate.endpoint import Endpoint
+from reticent.generate.llamacpp import own_template
+from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import LINE_TOKENS
+from reticent.generate.templates import TEMPLATES
 from tests.generate.asking import error_from, text_from, text_once_recovered, until
 from tests.generate.tiny_model import write_tiny_model
 
@@ -54,7 +58,7 @@ async def test_it_listens_on_loopback_and_only_to_its_own_key(embedded):
     [address] = [each.laddr for each in host.net_connections() if each.status == "LISTEN"]
     assert address.ip == "127.0.0.1"
     url = f"http://127.0.0.1:{address.port}/completion"
-    assert httpx.post(url, json={"prompt": "a"}, trust_env=False).status_code == 401
+    assert httpx2.post(url, json={"prompt": "a"}, trust_env=False).status_code == 401
 
 
 async def test_the_load_survives_a_cancelled_keystroke(embedded):
@@ -72,6 +76,27 @@ async def test_it_is_started_again_after_it_dies(embedded):
     text = await text_from(model)
     hosts()[0].kill()
     assert await text_once_recovered(model) == text
+
+
+async def test_it_is_started_again_after_it_hangs(embedded):
+    model = embedded(timeout=0.5)
+    text = await text_once_recovered(model)
+    [hung] = hosts()
+    hung.suspend()
+    assert await text_once_recovered(model) == text
+    assert is_gone(hung)
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+async def test_the_template_is_told_from_the_vocabulary(tmp_path, name):
+    tokens = [] if name == "none" else [TEMPLATES[name].token]
+    process = await ModelProcess.start(write_tiny_model(tmp_path / "a.gguf", tokens), "key", 1)
+    endpoint = Endpoint(await process.address(), "key", "the model")
+    try:
+        assert await own_template(endpoint) == name
+    finally:
+        await endpoint.close()
+        await process.stop()
 
 
 async def test_an_idle_model_is_unloaded_until_it_is_needed(embedded):

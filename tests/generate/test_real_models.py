@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-import httpx
+import httpx2
 import psutil
 import pytest
 
@@ -56,8 +56,8 @@ def running(command, ready, environment):
 
 def answers(url):
     try:
-        return httpx.get(url, trust_env=False).is_success
-    except httpx.TransportError:
+        return httpx2.get(url, trust_env=False).is_success
+    except httpx2.TransportError:
         return False
 
 
@@ -167,6 +167,13 @@ async def test_infill_with_and_without_the_key(backend, locked_llama, monkeypatc
     )
 
 
+async def test_the_embedded_model_is_sent_the_suffix_if_it_has_the_tokens(backend):
+    file = os.fspath(small_model(fill_in_the_middle=True))
+    model = backend(kind="embedded", model=file, threads=1, timeout=PATIENCE_SECONDS)
+    prompt = prompt_at("total = tally_▮\ntally_quince_crates(1)\n")
+    assert (await text_from(model, prompt)).startswith("quince_crates")
+
+
 async def test_ollama_names_a_missing_model_and_lists_its_own(real):
     missing = real("ollama:absent")
     assert "does not have the model" in await error_from(missing)
@@ -176,7 +183,7 @@ async def test_ollama_names_a_missing_model_and_lists_its_own(real):
 
 async def test_cancelling_stops_llama_cpp_short_of_its_limit(real, llama):
     def slot():
-        return httpx.get(f"{llama}/slots", trust_env=False).json()[0]
+        return httpx2.get(f"{llama}/slots", trust_env=False).json()[0]
 
     model = real("llamacpp")
     counting = prompt_at("".join(f"{number}\n" for number in range(20)) + "▮", block=True)

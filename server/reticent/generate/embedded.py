@@ -7,16 +7,21 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import AsyncExitStack, aclosing, contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from reticent.generate.backoff import Backoff
 from reticent.generate.endpoint import Endpoint
+from reticent.generate.failures import TimedOut
 from reticent.generate.generator import BackendError, Prompt, Token
-from reticent.generate.llamacpp import LlamaCpp
+from reticent.generate.llamacpp import LlamaCpp, own_template
 from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import source_of
 from reticent.settings import BackendSettings
 
 # A process that dies breaks its connections just before its death, the real cause, is known.
 DYING_SECONDS = 0.2
+# A slow model keeps what it has read of a prompt, and gets through it in fewer tries than this.
+TIMEOUTS_OF_A_HANG = 3
 
 
 class Embedded:
@@ -30,6 +35,7 @@ class Embedded:
         self._settled = asyncio.Event()
         """Set unless the model is loading."""
         self._failed = False
+        self._timeouts = 0
         self._users = 0
         self._last_used = 0.0
 
@@ -52,7 +58,13 @@ class Embedded:
                 async with aclosing(self._client.generate(prompt)) as tokens:
                     async for token in tokens:
                         self._backoff.succeeded()
+                        self._timeouts = 0
                         yield token
+            except TimedOut:
+                self._timeouts += 1
+                if self._timeouts == TIMEOUTS_OF_A_HANG:
+                    life.cancel()
+                raise
             except BackendError:
                 await asyncio.wait([life], timeout=DYING_SECONDS)
                 if life.done():
@@ -88,10 +100,11 @@ class Embedded:
                 process = await ModelProcess.start(self._file, key, self._settings.threads)
                 stack.push_async_callback(process.stop)
                 endpoint = Endpoint(await process.address(), key, "the embedded model")
-                client = LlamaCpp(self._settings, endpoint)
-                stack.push_async_callback(client.close)
-                await client.adopt_own_template()
-                self._client, self._failed = client, False
+                stack.push_async_callback(endpoint.close)
+                # Not `/infill`: it cuts a prompt to one batch, and ours are small, to cancel soon.
+                template = self._settings.template or await own_template(endpoint)
+                self._client = LlamaCpp(replace(self._settings, template=template), endpoint)
+                self._failed, self._timeouts = False, 0
                 self._settled.set()
                 await self._until_idle(process)
             except BackendError as error:

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from ipaddress import ip_address
 from typing import Any, TypeVar
 
-import httpx
+import httpx2
 import msgspec
 
 from reticent.errors import ReticentError
@@ -17,8 +17,8 @@ from reticent.generate.generator import BackendError
 # Over ten times the longest block with the likeliest alternatives to each of its tokens.
 MAX_REPLY_BYTES = 4_000_000
 
-# httpx logs each request's address, and a gateway's address can hold a key.
-logging.getLogger("httpx").setLevel(logging.WARNING)
+# httpx2 logs each request's address, and a gateway's address can hold a key.
+logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 Reply = TypeVar("Reply")
 
@@ -47,23 +47,23 @@ class Endpoint:
         self.name = name.format(host=address.netloc.decode())
         self._root = address.copy_with(userinfo=b"")
         # llama.cpp closes a connection after a stream without saying so, and reusing it would fail.
-        limits = httpx.Limits(max_keepalive_connections=0)
+        limits = httpx2.Limits(max_keepalive_connections=0)
         # Loading certificates takes tens of milliseconds, and plain HTTP has no use for them.
         verify = address.scheme == "https"
-        # Given a transport, httpx leaves out the proxies that the environment names.
+        # Given a transport, httpx2 leaves out the proxies that the environment names.
         direct = _is_loopback(address.host)
         try:
-            self._client = httpx.AsyncClient(
+            self._client = httpx2.AsyncClient(
                 headers={"Accept-Encoding": "identity"}
                 | ({"Authorization": f"Bearer {key}"} if key else {}),
                 auth=(address.username, address.password) if address.userinfo else None,
-                transport=httpx.AsyncHTTPTransport(verify, limits=limits) if direct else None,
+                transport=httpx2.AsyncHTTPTransport(verify, limits=limits) if direct else None,
                 verify=verify,
                 limits=limits,
                 timeout=None,
                 follow_redirects=False,
             )
-        except (ImportError, ValueError, httpx.InvalidURL):
+        except (ImportError, ValueError, httpx2.InvalidURL):
             raise ReticentError(
                 "The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY can't be used. "
                 "Name an HTTP proxy there, or none."
@@ -85,7 +85,7 @@ class Endpoint:
                     continue
                 event = self._decode(data, shape)
                 if event.error:
-                    raise refusal(self.name, httpx.codes.OK, msgspec.json.encode(event.error))
+                    raise refusal(self.name, httpx2.codes.OK, msgspec.json.encode(event.error))
                 ended = ended or event.is_last
                 yield event
         if not ended:
@@ -107,7 +107,7 @@ class Endpoint:
         self, path: str, body: Mapping[str, Any] | None
     ) -> AsyncGenerator[bytes, None]:
         url = self._root.copy_with(path=self._root.path.rstrip("/").removesuffix("/v1") + path)
-        # httpx's errors are dropped, not chained: they can quote a header or the address.
+        # httpx2's errors are dropped, not chained: they can quote a header or the address.
         try:
             async with self._client.stream("POST" if body else "GET", url, json=body) as response:
                 size, complaint = 0, bytearray()
@@ -122,18 +122,18 @@ class Endpoint:
                 if not response.is_success:
                     wait = response.headers.get("Retry-After", "")
                     raise refusal(self.name, response.status_code, bytes(complaint), wait)
-        except httpx.ProxyError:
+        except httpx2.ProxyError:
             raise BackendError(
                 f"The proxy refused to connect to {self.name}. Check HTTPS_PROXY and NO_PROXY."
             ) from None
-        except httpx.ConnectError as error:
-            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        except httpx2.ConnectError as error:
+            if "certificate" in str(error).lower():
                 raise BackendError(
                     f"The certificate of {self.name} is not trusted. "
-                    "Name a file with its issuer's certificate in SSL_CERT_FILE."
+                    "Add its issuer to the system's certificates, or name it in SSL_CERT_FILE."
                 ) from None
             raise Unreachable(f"Can't reach {self.name}. Start it, or {CHOOSE_ANOTHER}.") from None
-        except httpx.HTTPError:
+        except httpx2.HTTPError:
             raise self._cut_off() from None
 
     def _decode(self, data: bytes, shape: type[Reply]) -> Reply:
@@ -154,12 +154,12 @@ class Endpoint:
         )
 
 
-def _parse(url: str) -> httpx.URL:
+def _parse(url: str) -> httpx2.URL:
     try:
-        address = httpx.URL(url)
+        address = httpx2.URL(url)
         if address.host and (address.port or 0) < 2**16:
             return address
-    except (httpx.InvalidURL, ValueError):
+    except (httpx2.InvalidURL, ValueError):
         pass
     raise ReticentError("backend.url is not an address. Write it as http://HOST:PORT.")
 

@@ -17,6 +17,10 @@ _NO_MODEL = re.compile(
 )
 
 
+class TimedOut(BackendError):
+    pass
+
+
 class Unreachable(BackendError):
     pass
 

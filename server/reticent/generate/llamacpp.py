@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from reticent.generate.control_tokens import defuse
-from reticent.generate.endpoint import Event
+from reticent.generate.endpoint import Endpoint, Event
 from reticent.generate.failures import Refusal
 from reticent.generate.generator import Token
 from reticent.generate.healing import Candidate, grammar_for, logprob_given, unfinished_end
@@ -58,23 +58,6 @@ class _Pieces(msgspec.Struct):
 
 class LlamaCpp(ServedModel):
     _can_drop_suffix = True
-
-    async def adopt_own_template(self) -> None:
-        """Write prompts here, in the template whose tokens the model has, and not by `/infill`.
-
-        That endpoint cuts a prompt down to one batch, and only small batches cancel quickly.
-        """
-        name = self._settings.template or await self._own_template()
-        self._settings = msgspec.structs.replace(self._settings, template=name)
-        self._template = TEMPLATES[name]
-
-    async def _own_template(self) -> str:
-        for name, template in TEMPLATES.items():
-            if template.token:
-                pieces = await self._tokenize(template.token, parse_special=True)
-                if any(template.token.lstrip("▁") in piece for piece in pieces):
-                    return name
-        return "none"
 
     def _forget_server(self) -> None:
         super()._forget_server()
@@ -137,8 +120,9 @@ class LlamaCpp(ServedModel):
         end = prefix[-HEALING_CONTEXT_CHARS:]
         if not (end and self._has_tokenizer):
             return ""
+        request = {"content": end, "parse_special": False} | self._model
         try:
-            return unfinished_end(end, await self._tokenize(end, parse_special=False))
+            return unfinished_end(end, await _tokenize(self._endpoint, request))
         except Refusal as refusal:
             # Gateways such as llama-swap pass on only the endpoints that complete.
             if refusal.status != HTTPStatus.NOT_FOUND:
@@ -146,10 +130,20 @@ class LlamaCpp(ServedModel):
             self._has_tokenizer = False
             return ""
 
-    async def _tokenize(self, text: str, parse_special: bool) -> list[str]:
-        body = {"content": text, "with_pieces": True, "parse_special": parse_special} | self._model
-        reply = await self._endpoint.ask("/tokenize", _Pieces, body)
-        return [each.piece if isinstance(each.piece, str) else "" for each in reply.tokens]
+
+async def own_template(endpoint: Endpoint) -> str:
+    """The name of the template whose tokens the server's model has."""
+    for name, template in TEMPLATES.items():
+        if template.token:
+            pieces = await _tokenize(endpoint, {"content": template.token, "parse_special": True})
+            if any(template.token.lstrip("▁") in piece for piece in pieces):
+                return name
+    return "none"
+
+
+async def _tokenize(endpoint: Endpoint, request: dict[str, Any]) -> list[str]:
+    reply = await endpoint.ask("/tokenize", _Pieces, request | {"with_pieces": True})
+    return [each.piece if isinstance(each.piece, str) else "" for each in reply.tokens]
 
 
 def _infill(window: Window) -> tuple[str, dict[str, Any]]:
@@ -166,9 +160,9 @@ def _completion(window: Window, template: Template) -> tuple[str, dict[str, Any]
 
     Typing then only adds to the prompt's end, and the suffix is read once a line, not once a key.
     """
-    above, newline, line = window.prefix.rpartition("\n")
     if template is PREFIX_ONLY:
         return "/completion", {"prompt": template.render(window) or "\n"}
+    above, newline, line = window.prefix.rpartition("\n")
     prompt = template.render(replace(window, prefix=above + newline)) + defuse(line)
     return "/completion", {"prompt": prompt}
 

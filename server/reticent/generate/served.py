@@ -12,7 +12,13 @@ import msgspec
 from reticent.generate.backoff import Backoff
 from reticent.generate.control_tokens import restore
 from reticent.generate.endpoint import Endpoint
-from reticent.generate.failures import ContextOverflow, Refusal, SuffixRefused, Unreachable
+from reticent.generate.failures import (
+    ContextOverflow,
+    Refusal,
+    SuffixRefused,
+    TimedOut,
+    Unreachable,
+)
 from reticent.generate.generator import BackendError, Prompt, Token
 from reticent.generate.templates import PREFIX_ONLY, TEMPLATES
 from reticent.generate.window import Window, window_of
@@ -148,7 +154,7 @@ class ServedModel(ABC):
             async with asyncio.timeout_at(deadline):
                 yield
         except TimeoutError:
-            raise BackendError(
+            raise TimedOut(
                 f"No answer from {self._endpoint.name} within {self._settings.timeout:g} s. "
                 "Use a smaller model, or raise backend.timeout."
             ) from None
