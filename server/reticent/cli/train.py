@@ -38,7 +38,7 @@ def command(
     from reticent.home import Home
     from reticent.learn.datasets import read_files
     from reticent.learn.fit import TooFewOutcomesError, fit_gate
-    from reticent.learn.labels import by_source
+    from reticent.learn.labels import by_source, unaudited, worth_loading
     from reticent.learn.train import recipe_for
     from reticent.telemetry.erase import unless_forgotten
     from reticent.telemetry.pool import Pool
@@ -47,7 +47,7 @@ def command(
     if output and output.exists() and any(output.samefile(file) for file in files):
         raise ReticentError(f"{output} is one of the files to learn from. Choose another name.")
     home = Home.locate()
-    pool = read_files(files) if files else Pool(read_store(home), 0)
+    pool = read_files(files, worth_loading) if files else Pool(read_store(home), 0)
     table = pool.table
     if pool.duplicates:
         click.echo(f"Duplicate rows dropped: {pool.duplicates:,}.")
@@ -71,6 +71,11 @@ def command(
             activate(fit.gate, home, source)
         _describe(fit, settings.gate)
         click.echo(f"Gate {fit.gate.version} is now active for {source}.")
+        if unheard := unaudited(rows):
+            click.echo(
+                f"{unheard:,} were held back with the audit off, so what that cost is not in these "
+                "figures. Turn on gate.audit, or set gate.mode to off for a while."
+            )
         trained = True
     if not trained:
         raise ReticentError("\n".join(refusals))

@@ -101,6 +101,12 @@ SUGGESTION = {
 
 EVIDENCE = Meaning(0, "the generator's evidence is strong", "the generator's evidence is weak")
 
+UNSETTLED = frozenset(SUGGESTION) - {
+    *("starts_new_line", "finishes_word", "logprob_first"),
+    *("has_comment", "restores_deleted", "logprob_sum", "logprob_lowest"),
+}
+"""What the start of a suggestion says little about. The rest stay as they are, or get worse."""
+
 TIMING = frozenset(name for name in CODE if name.startswith("seconds_"))
 """Invented in simulated typing, so never learned from it."""
 

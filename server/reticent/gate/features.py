@@ -192,7 +192,7 @@ def _fit(pause: Pause, suggestion: Suggestion) -> Features:
         "unbalanced": float(abs(_unclosed(before + text + after))),
         "line_is_above": float(bool(line) and line in pause.prefix),
         "line_is_below": float(bool(line) and line in pause.suffix),
-        "errors_added": errors_added(pause, suggestion),
+        "errors_added": float(errors_added(pause, suggestion)),
     }
 
 

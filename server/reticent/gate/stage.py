@@ -2,26 +2,27 @@
 
 import math
 from collections.abc import Mapping
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reticent.gate.file import Calibration, Model
-from reticent.gate.thresholds import CERTAINTY
 from reticent.gate.trees import Trees
+from reticent.gate.utility import Amount
 from reticent.telemetry.table import Table
 
 BATCH_ROWS = 1024
 """Few enough that walking every tree for every row stays in the processor's cache."""
-MAX_LOG_ODDS = -math.log(CERTAINTY)
+MAX_CERTAINTY = 1 - 1e-9
+"""Keeps probabilities off 0 and 1, so that their logarithms are finite."""
 
 
-def calibrated(margin: NDArray[np.float64], calibration: Calibration) -> NDArray[np.float64]:
+def calibrated(margin: Amount, calibration: Calibration) -> Amount:
+    # The logistic function, in the form that can't overflow.
     log_odds = calibration.slope * margin + calibration.offset
-    odds: NDArray[np.float64] = np.exp(
-        np.minimum(np.maximum(log_odds, -MAX_LOG_ODDS), MAX_LOG_ODDS)
-    )
-    return odds / (1 + odds)
+    probability: Amount = (1 + MAX_CERTAINTY * np.tanh(log_odds / 2)) / 2
+    return probability
 
 
 class Stage:
@@ -32,6 +33,7 @@ class Stage:
         self.names = tuple(
             dict.fromkeys([*linear, *(name for each in model.forests for name in each.features)])
         )
+        self.typical = {term.feature: float(np.sinh(term.centre)) for term in model.terms}
         self._bias = model.bias
         self._linear = self._indices(linear)
         numbers = [(term.weight, term.centre, term.low, term.high) for term in model.terms]
@@ -47,11 +49,15 @@ class Stage:
         return np.array([self.names.index(name) for name in names], np.intp)
 
     def row(self, features: Mapping[str, float]) -> NDArray[np.float32]:
-        return np.array([features.get(name, math.nan) for name in self.names], np.float32)
+        values = map(features.get, self.names, repeat(math.nan))
+        return np.fromiter(values, np.float32, len(self.names))
+
+    def probability(self, features: Mapping[str, float], calibration: Calibration) -> float:
+        return float(calibrated(float(self.margin(self.row(features))), calibration))
 
     def margin(self, rows: NDArray[np.float32]) -> NDArray[np.float64]:
         """For one row, or a few, with columns in the order of `names`."""
-        total: NDArray[np.float64] = self._deviations(rows) @ self._weights + self._bias
+        total: NDArray[np.float64] = self._deviations(rows).dot(self._weights) + self._bias
         for weight, columns, trees in self._forests:
             total += weight * trees.margin(rows.take(columns, -1))
         return total

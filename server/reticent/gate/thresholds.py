@@ -10,9 +10,6 @@ from numpy.typing import NDArray
 from reticent.gate.utility import Amount, break_even
 from reticent.settings import GateSettings
 
-CERTAINTY = 1e-9
-"""No probability comes closer than this to 0 or 1, so that its logarithms are finite."""
-
 
 def entropy(probability: Amount) -> Amount:
     """Shannon's entropy of a yes or no, in bits."""

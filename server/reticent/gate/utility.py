@@ -1,6 +1,6 @@
 """What showing a suggestion is worth in seconds: the gate paper's Proposition 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -27,9 +27,11 @@ class Times:
         return seconds
 
 
-TYPICAL = Times(glance=0.5, reading_growth=0.35, writing=0.35, editing=0.08)
-CAUTIOUS = Times(glance=0.9, reading_growth=0.35, writing=0.2, editing=0.1)
-GENEROUS = Times(glance=0.3, reading_growth=0.35, writing=0.5, editing=0.05)
+TYPICAL = Times(glance=0.83, reading_growth=0.31, writing=0.62, editing=0.09)
+"""The Copilot study's medians. Writing includes the thinking that goes with it."""
+CAUTIOUS = replace(TYPICAL, glance=1.78, writing=0.34)
+GENEROUS = replace(TYPICAL, glance=0.49, writing=1.44)
+"""Its quartiles, taken so that a suggestion is worth least, and most."""
 
 
 def seconds_saved(

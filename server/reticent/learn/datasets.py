@@ -1,9 +1,10 @@
 """Reads any mix of exports and study files into one table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reticent.errors import ReticentError
 from reticent.learn.studies import read_study, study_in
@@ -11,12 +12,15 @@ from reticent.telemetry.pool import Pool, is_export, read_exports
 from reticent.telemetry.table import Table
 
 
-def read_files(paths: Sequence[Path]) -> Pool:
+def read_files(
+    paths: Sequence[Path], choose: Callable[[Table], NDArray[np.bool_]] | None = None
+) -> Pool:
+    """`choose` picks the rows of exports before their features are loaded."""
     exports = [path for path in paths if is_export(path)]
     studies = [_read_study(path) for path in paths if path not in exports]
     pools = [_merged(studies)] if studies else []
     if exports:
-        pools.append(read_exports(exports))
+        pools.append(read_exports(exports, choose=choose))
     # A lone table is passed on as it is, since a copy of a team's would double the memory.
     table = pools[0].table if len(pools) == 1 else Table.concatenate([p.table for p in pools])
     return Pool(table, sum(pool.duplicates for pool in pools))

@@ -8,7 +8,7 @@ import numpy as np
 from reticent.gate.cascade import Gate
 from reticent.gate.stage import calibrated
 from reticent.gate.thresholds import Thresholds
-from reticent.gate.utility import CAUTIOUS, GENEROUS, seconds_saved
+from reticent.gate.utility import CAUTIOUS, GENEROUS, TYPICAL
 from reticent.learn import metrics
 from reticent.learn.frontier import Trial
 from reticent.learn.labels import by_source
@@ -83,13 +83,12 @@ def effects(trial: Trial, hidden: Flags, skipped: Flags) -> dict[str, Statistic]
     }
 
 
-def seconds_per_hundred(trial: Trial, hidden: Flags) -> list[float]:
-    """What holding back saves in 100 suggestions, under the two extreme sets of times."""
-    share = trial.taken / trial.chars
-    worths = (seconds_saved(trial.chars, share, times=times) for times in (CAUTIOUS, GENEROUS))
-    return sorted(
-        -100 * float(np.average(worth * hidden, weights=trial.weights)) for worth in worths
+def seconds_per_hundred(trial: Trial, hidden: Flags) -> str:
+    """What holding back saves in 100 suggestions, by typical times and by the two extremes."""
+    typical, *extremes = (
+        100 * trial.seconds_gained(hidden, times) for times in (TYPICAL, CAUTIOUS, GENEROUS)
     )
+    return f"{typical:.0f} ({min(extremes):.0f} to {max(extremes):.0f})"
 
 
 def summary(trial: Trial, thresholds: Thresholds, promises: GateSettings) -> list[str]:
@@ -116,6 +115,5 @@ def summary(trial: Trial, thresholds: Thresholds, promises: GateSettings) -> lis
             (lost, f"at most {promises.max_lost:.0%}", figures[lost].value > promises.max_lost),
         ):
             texts[name] += f"; promised {promised}: {'broken' if broken else 'kept'}"
-        low, high = seconds_per_hundred(trial, hidden)
-        texts["Seconds saved in 100 suggestions"] = f"{low:.0f} to {high:.0f}, by estimated times"
+        texts["Seconds saved in 100 suggestions"] = seconds_per_hundred(trial, hidden)
     return [f"  {name:<34}{text}" for name, text in texts.items()]

@@ -15,15 +15,13 @@ from reticent.gate.catalogue import CODE, TIMING, is_generators_own
 from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy
 from reticent.gate.stage import Stage, calibrated
 from reticent.learn.frontier import Trial, cautious_frontier, frontier_of
-from reticent.learn.labels import Labels, codes_of, judged
+from reticent.learn.labels import Labels, codes_of, judged, worth_loading
 from reticent.learn.model import Capacity, Examples, fit_model, logistic, scaled, summed
 from reticent.learn.search import Floats
 from reticent.telemetry.table import Table
 
 MIN_OF_EACH = 10
 """Accepted and rejected suggestions. With fewer, not even an acceptance rate is worth having."""
-MAX_ROWS = 1_000_000
-"""Trees this small learn no more from more, so a larger table is sampled."""
 FOLD_ROWS = 50_000
 """The most that a fold's models train on. Every row is still scored out of fold."""
 BLIND_WEIGHT = 0.15
@@ -65,23 +63,20 @@ class Fit:
 
 def fit_gate(table: Table, recipe: Recipe = Recipe()) -> Fit:
     """Raises TooFewOutcomesError."""
-    rows = np.flatnonzero(judged(table))
-    if len(rows) > MAX_ROWS:
-        rows = np.sort(np.random.default_rng(0).choice(rows, MAX_ROWS, replace=False))
-    table = table.take(rows)
+    table = table.take(judged(table) & worth_loading(table))
     accepts = int(table.positive.sum())
     if min(accepts, len(table) - accepts) < MIN_OF_EACH:
         raise TooFewOutcomesError(accepts, len(table) - accepts)
     labels = Labels.of(table)
     sources, source_of = codes_of(table["source"])
     folds = assign_folds(labels.groups, 10 if len(table) < 5_000 else 3)
-    learners = [StageLearner(table, labels, stage, recipe, len(sources) > 1) for stage in (1, 2)]
+    learners = [StageLearner(table, labels, stage, recipe) for stage in (1, 2)]
     (model1, margins1), (model2, margins2) = _cross_fit(learners, folds, recipe.jobs)
 
     policies, scores, uncalibrated = {}, {}, []
     for code, source in enumerate(sources):
         own = source_of == code
-        part = labels.take(own)
+        part = Labels.of(table.take(own))
         stage1, stage2 = (calibrate(margins[own], part) for margins in (margins1, margins2))
         scores[source] = part.trial(
             calibrated(margins1[own], stage1), calibrated(margins2[own], stage2)
@@ -115,10 +110,9 @@ def calibrate(margins: Floats, labels: Labels) -> Calibration:
 class StageLearner:
     """Fits one stage to any part of a table."""
 
-    def __init__(
-        self, table: Table, labels: Labels, stage: int, recipe: Recipe, blind: bool = False
-    ) -> None:
-        self._table, self._labels, self._blind = table, labels, blind
+    def __init__(self, table: Table, labels: Labels, stage: int, recipe: Recipe) -> None:
+        self._table, self._labels = table, labels
+        self._sources = codes_of(table["source"])[1]
         self._capacity = recipe.capacity or Capacity.for_rows(len(table))
         self._names = tuple(
             name
@@ -141,7 +135,9 @@ class StageLearner:
             labels.weights,
             trust.slope * start + trust.offset,
         )
-        own = fit_model(_with_blind_copies(examples) if self._blind else examples, self._capacity)
+        if self._sources.any():
+            examples = _with_blind_copies(_with_source_levels(examples, self._sources[rows]))
+        own = fit_model(examples, self._capacity)
         return summed(scaled(self._prior, trust.slope, trust.offset), own)
 
     def held_out(self, unseen: NDArray[np.bool_]) -> Floats:
@@ -165,6 +161,14 @@ def _cross_fit(
         for part in parts:
             margins[part] = next(results)
         yield model, margins
+
+
+def _with_source_levels(examples: Examples, sources: NDArray[np.intp]) -> Examples:
+    """Calibration gives each source its acceptance rate, so no feature should stand in for it."""
+    accepts = np.bincount(sources, examples.weights * examples.accepted) + 1
+    rejects = np.bincount(sources, examples.weights * ~examples.accepted) + 1
+    levels = np.log(accepts / rejects)[sources]
+    return replace(examples, start=examples.start + levels - levels.mean())
 
 
 def _with_blind_copies(examples: Examples) -> Examples:

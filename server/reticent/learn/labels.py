@@ -15,12 +15,28 @@ from reticent.telemetry.table import Table
 MIN_GROUPS = 5
 """With fewer people or sessions than this, folds and resamples of them say next to nothing."""
 STRETCHES = 10
+MAX_ROWS = 1_000_000
+"""Trees as small as a gate's learn no more from more."""
 
 
 def judged(table: Table) -> NDArray[np.bool_]:
     """The rows with a fair verdict. An override is left out: the user wanted a suggestion."""
     by_chance = (table["decision"] != Decision.OVERRIDE.value) & (table["show_probability"] > 0)
     return np.asarray(table.seen & by_chance)
+
+
+def worth_loading(table: Table) -> NDArray[np.bool_]:
+    """Every row of an ordinary table, and of a huge one a sample of each source's verdicts."""
+    if len(table) <= MAX_ROWS:
+        return np.ones(len(table), np.bool_)
+    usable, (sources, codes) = judged(table), codes_of(table["source"])
+    chances = MAX_ROWS / len(sources) / np.maximum(np.bincount(codes, usable), 1)
+    return np.asarray(usable & (np.random.default_rng(0).random(len(table)) < chances[codes]))
+
+
+def unaudited(table: Table) -> int:
+    """How many rows never had a chance of a verdict, so that no other row stands for them."""
+    return int((table["show_probability"] == 0).sum())
 
 
 def codes_of(values: NDArray[Any]) -> tuple[list[str], NDArray[np.intp]]:

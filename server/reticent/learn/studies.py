@@ -6,6 +6,7 @@ Both files hold columns that know the outcome. Only what was known at the show i
 import ast
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -28,6 +29,8 @@ CHARS_PER_TOKEN = 3.3
 """RealHumanEval has no token counts. This is the ratio in the Copilot study."""
 MAX_LITERAL_CHARS = 10_000
 MAX_UNSEEN_SUFFIX = 100_000
+# A spreadsheet saves a long number as 1.70717E+12, which here is only right to a few hours.
+_ROUNDED = re.compile(r"\d[.,]\d{,8}[eE]\+?\d+")
 
 
 @dataclass(frozen=True)
@@ -167,6 +170,9 @@ def _real_human_eval_events(sheet: Sheet, people: list[list[int]]) -> Iterator[l
         for name in ("prefix_code", "suffix_code", "suggestion")
     )
     times = (sheet.numbers("timestamp", required=True) / 1000).tolist()
+    for row, cell in enumerate(sheet.text("timestamp")):
+        if _ROUNDED.fullmatch(cell):
+            raise sheet.error(row, "timestamp", "expected every digit (format it as a number)")
     sheet.text("accepted", required=True)
     accepted, requested = sheet.flags("accepted"), sheet.flags("requested")
     logprobs = _Cells(sheet, "logprobs")

@@ -1,0 +1,47 @@
+"""The gate paper's section 7: which prefix of a correct solution would be ranked first?"""
+
+import gzip
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+
+from reticent.gate.cascade import Gate
+from reticent.gate.features import code_features, suggestion_features
+from reticent.gate.history import History
+from reticent.gate.utility import seconds_saved
+from reticent.learn.search import Floats
+from reticent.text.pause import START, Pause
+from reticent.text.suggestion import Suggestion
+
+LINES_GIVEN = (0, 1, 2, 3)
+SHORT = 0.2
+
+
+def best_lengths(folder: Path, gate: Gate, given: int) -> dict[str, Floats]:
+    """For each ranking, the share of each solution's words that its first choice has."""
+    with gzip.open(folder / "HumanEval.jsonl.gz", "rt") as file:
+        problems = [json.loads(line) for line in file]
+    choices = []
+    for problem in problems:
+        lines = problem["canonical_solution"].lstrip("\n").splitlines(keepends=True)
+        if not (rest := "".join(lines[given:]).strip()):
+            continue
+        solution = "".join(lines)
+        prefix = problem["prompt"] + solution[: solution.rindex(rest)]
+        pause = Pause(
+            prefix, "", "python", position=START.after(prefix), document_chars=len(prefix)
+        )
+        code = code_features(pause, History())
+        ends = np.array([word.end() for word in re.finditer(r"\S+", rest)])
+        candidates = (suggestion_features(pause, History(), Suggestion(rest[:end])) for end in ends)
+        p2 = np.array(
+            [gate.stage2.probability(code | each, gate.policy.stage2) for each in candidates]
+        )
+        choices.append((np.argmax([p2, seconds_saved(ends * 1.0, p2)], 1) + 1) / len(ends))
+    return dict(zip(("By acceptance", "By time saved"), np.transpose(choices), strict=True))
+
+
+def describe(shares: Floats) -> str:
+    return f"{(shares <= SHORT).sum()} of {len(shares)}; median {np.median(shares):.0%}"

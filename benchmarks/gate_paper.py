@@ -1,0 +1,83 @@
+"""The gate paper's experiments, on the two public studies.
+
+    python -m benchmarks.gate_paper DATA_FOLDER [--embeddings]
+
+Prints Markdown tables, and draws the plots in docs/images.
+"""
+
+import argparse
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from benchmarks import gate_lengths, gate_models, gate_plots, gate_thresholds, gate_variants
+from benchmarks.gate_folds import load, ours, out_of_fold, print_table, whole_procedure
+from benchmarks.gate_times import times
+from reticent.gate.cascade import Gate
+from reticent.learn.fit import fit_gate
+from reticent.settings import GateSettings
+from reticent.telemetry.table import Table
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def main(folder: Path, embeddings: bool) -> None:
+    studies = load(folder)
+    names = [data.name for data in studies]
+    others = [data.table for data in reversed(studies)]
+
+    def table(title: str, measure: Callable[..., Mapping[str, str]], *arguments: list) -> None:
+        print_table(title, dict(zip(names, map(measure, *arguments), strict=True)))
+
+    def plot(name: str, draw: Callable[..., None], *arguments: list) -> None:
+        with gate_plots.panels(IMAGES / f"gate-{name}.png", names) as axes:
+            for each in zip(axes, *arguments, strict=True):
+                draw(*each)
+
+    def overall(folds: list) -> dict[str, str]:
+        return gate_models.headline(folds) | gate_thresholds.at_defaults(folds)
+
+    folds = [whole_procedure(data) for data in studies]
+    table("`train` on one study", overall, folds)
+    pooled = [whole_procedure(data, [other]) for data, other in zip(studies, others, strict=True)]
+    table("The shipped gate's recipe: both studies pooled", overall, pooled)
+    table("Ways to choose thresholds", gate_thresholds.choices, folds)
+    table("The paper's operating points", gate_thresholds.papers_points, folds)
+    print_table("Stopping early", {names[1]: gate_thresholds.stopping_early(studies[1], folds[1])})
+    print_table("Proposition 1's times", {names[0]: times(studies[0])})
+
+    baselines = [out_of_fold(data.table, ours()) for data in studies]
+    table("Classifiers", gate_models.classifiers, studies, baselines)
+    table("What the model is given", gate_models.information, studies, others, baselines)
+    table("Personalisation", gate_models.personalisation, studies)
+    table("Variants", gate_variants.variants, studies, others, baselines)
+    table("Feature families", gate_variants.families, studies, baselines)
+    if embeddings:
+        from benchmarks.gate_embeddings import embeddings_gain
+
+        table("Embeddings", lambda *each: {"MiniLM": embeddings_gain(*each)}, studies, baselines)
+
+    gate = Gate(fit_gate(Table.concatenate(others)).gate, studies[0].source, GateSettings())
+    rankings = {k: gate_lengths.best_lengths(folder, gate, k) for k in gate_lengths.LINES_GIVEN}
+    print_table(
+        "First choices within the first fifth of a HumanEval solution",
+        {
+            ranking: {f"k = {k}": gate_lengths.describe(rankings[k][ranking]) for k in rankings}
+            for ranking in rankings[1]
+        },
+    )
+
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    gate_plots.lengths(IMAGES / "gate-lengths.png", rankings[1])
+    plot("calibration", gate_plots.calibration, studies, folds)
+    plot("importance", gate_plots.importance, studies, folds)
+    plot("trade-off", gate_plots.trade_off, studies, folds)
+    plot("sample-complexity", gate_plots.sample_complexity, studies, studies[::-1])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument(
+        "--embeddings", action="store_true", help="needs onnxruntime and tokenizers"
+    )
+    main(**vars(parser.parse_args()))
