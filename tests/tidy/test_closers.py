@@ -135,3 +135,15 @@ def test_pairs_brackets_inside_comments_and_strings():
     check("# see f(▮)\n", "x)", "# see f(x)\n")
     check("s = `${▮}`\n", "name}`\n", "s = `${name}`\n", "javascript")
     check('s = f"{▮}"\n', 'name}"\n', 's = f"{name}"\n')
+
+
+def test_drops_a_closing_mark_that_is_already_there():
+    check("**▮**\n", "bold** and more\n", "**bold**\n", "markdown")
+    check('He said "▮"\n', 'hi" and left.\n', 'He said "hi"\n', "plaintext")
+    check("rows.map(|▮|)\n", "row| row + 1)\n", "rows.map(|row|)\n", "rust")
+
+
+def test_closes_a_docstring_or_comment_that_nothing_below_closes():
+    check("a()\n▮\nb()\n", '"""Adds.\n\nMore.\n"""', 'a()\n"""Adds."""\nb()\n')
+    check('a()\n▮\nMore.\n"""\n', '"""Adds.\n', 'a()\n"""Adds.\nMore.\n"""\n')
+    check("a();\n▮\nb();\n", "/* Adds.\n */", "a();\n/* Adds. */\nb();\n", "c")

@@ -70,6 +70,7 @@ def test_takes_the_code_out_of_a_chat_answer(answer, language):
 
 
 def test_suggests_nothing_for_talk_without_code():
+    check("x = ▮\n", "Here is the code: `a + b`", None)
     check("x = ▮\n", "I'm sorry, but I can't help with that.", None)
     check("x = ▮\n", "This function adds two numbers.\n" * 20, None)
 

@@ -54,6 +54,7 @@ def test_cuts_a_loop_to_its_first_round():
         "void f() {\n  up();\n  down();\n}\n",
         "c",
     )
+    check("# ▮\n", "the " * 60 + "\n", None)
     check("x = ▮\n", "self.a." * 60, None)
     check("▮\n", "very " * 1000, None, "plaintext")
 

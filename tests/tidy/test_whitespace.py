@@ -67,3 +67,14 @@ def test_puts_a_whole_line_above_the_one_that_the_cursor_is_in_front_of():
     check("def f():\n    ▮return x\n", "x = 1\n    return x\n", expected)
     check("def f():\n    ▮return x\n", "return x\n", None)
     check("    ▮load()\n", "await load()\n", "    await load()\n")
+
+
+def test_drops_indentation_that_is_doubled_on_every_line():
+    expected = "def f():\n    if a:\n        b()\n    c()\n"
+    check("def f():\n    ▮\n", "    if a:\n            b()\n        c()\n", expected)
+    check("def f():\n    ▮\n", "    if a:\n        b()\n    c()\n", expected)
+    check("def f():\n    ▮\n", "    a()\n        b()\n", "def f():\n    a()\n    b()\n")
+
+
+def test_suggests_no_branch_that_belongs_left_of_the_cursor():
+    check("def f():\n    if a:\n        b()\n        ▮\n", "    else:\n", None)

@@ -43,7 +43,7 @@ def enclosing_function(pause: Pause) -> Enclosing | None:
     language = language_for(pause.language)
     if not language.grammar:
         return None
-    around = surroundings(pause, len(pause.prefix)).scan
+    around = surroundings(pause, len(pause.prefix))
     cursor = pause.prefix.count("\n")
     lines = (pause.prefix + pause.suffix).split("\n")
     code = (around.code + scan(language, pause.suffix, around.stack).code).split("\n")

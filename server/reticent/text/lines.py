@@ -6,6 +6,8 @@ from reticent.text.languages import Language
 from reticent.text.lexer import CLOSER_OF, CLOSERS
 
 TAB_WIDTH = 4
+BRANCH = re.compile(r"\s*(else|elsif|elseif|elif|when|except|finally|rescue|ensure)\b")
+"""Starts a line that ends one branch of a statement and begins the next."""
 
 
 def indentation(line: str) -> str:

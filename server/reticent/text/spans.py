@@ -8,7 +8,8 @@ TAG = "<tag>"
 """In a closer, stands for what the opener's group matched, such as a here-document's name."""
 
 
-@dataclass(frozen=True)
+# Compared by identity, which makes a span a cheap cache key.
+@dataclass(frozen=True, eq=False)
 class Span:
     """Patterns for a stretch of text that isn't code.
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from reticent.text.languages import Language, language_for
 from reticent.text.lexer import Opening, Scan, Stack, innermost_span, scan, spans_after
 from reticent.text.pause import Pause
+from reticent.text.spans import Span
 
 # The first delimiters of a text are enough to tell whether it starts inside a span.
 _WITNESS_LINES = 6
@@ -23,38 +24,58 @@ class Surroundings:
     """Whole lines, and then the cursor's line up to the cursor."""
     start: Stack
     """The comments and strings that are open where `text` starts."""
-    scan: Scan
+    code: str
+    """`text`, with its comments and strings masked."""
+    stack: Stack
+    """What is open at the cursor."""
 
 
 def surroundings(pause: Pause, chars: int) -> Surroundings:
     """Read the cursor's line, and the whole lines within `chars` characters above it."""
-    language, prefix = language_for(pause.language), pause.prefix
-    line_start = len(prefix) - len(pause.line_before)
-    start = prefix.find("\n", line_start - chars - 1) + 1 if line_start > chars else 0
-    stack: Stack = ()
-    if pause.position.line != prefix.count("\n"):
-        stack = _open_at_start(language, prefix[:line_start], pause)
-    stack = _spans_after(language, prefix[:start], stack)
-    text = prefix[start:]
-    return Surroundings(text, stack, scan(language, text, stack, after=pause.line_after))
+    language, line = language_for(pause.language), pause.line_before
+    above = pause.prefix[: len(pause.prefix) - len(line)]
+    lines, first, undecided = _start_of(language, above)
+    if lines == pause.position.line:
+        first = ()
+    elif not first and undecided:
+        first = _first_open(language, undecided, pause.prefix + pause.suffix)
+    text, start, head = _read_above(language, above, first, chars)
+    own = scan(language, line, head.stack, after=pause.line_after)
+    kept = len(head.stack) - len(own.exits)
+    opened = [each._replace(offset=each.offset + len(text)) for each in own.stack[kept:]]
+    return Surroundings(text + line, start, head.code + own.code, (*head.stack[:kept], *opened))
 
 
-# The lines above the cursor stay the same while one line is typed.
-_spans_after = lru_cache(maxsize=8)(spans_after)
+def starts_inside(language: Language, span: Span, text: str) -> bool:
+    """Whether a text cut out of a file starts in this kind of span, judging by how that ends."""
+    if not span.delimiters:
+        return False
+    opener, closer = span.delimiters
+    judge = _has_odd_quote if opener == closer else _has_lone_closer
+    return closer in text and judge(language, text, opener, closer)
 
 
-def _open_at_start(language: Language, above: str, pause: Pause) -> Stack:
-    """The span that a text cut out of a long file starts in, judging by how it ends."""
-    for span in language.spans:
-        if not span.delimiters:
-            continue
-        opener, closer = span.delimiters
-        # The lines above are the better witness, since the user isn't in the middle of them.
-        text = above if closer in above else pause.prefix + pause.suffix
-        starts_inside = _has_odd_quote if opener == closer else _has_lone_closer
-        if closer in text and starts_inside(language, text, opener, closer):
-            return (Opening(opener, 0, span),)
-    return ()
+# The lines above the cursor stay the same while one line is typed, hence these two caches.
+@lru_cache(maxsize=4)
+def _start_of(language: Language, above: str) -> tuple[int, Stack, tuple[Span, ...]]:
+    """The count of lines, the span that they seem to start in, and those they say nothing of."""
+    long_spans = [(span, span.delimiters[1]) for span in language.spans if span.delimiters]
+    undecided = tuple(span for span, closer in long_spans if closer not in above)
+    return above.count("\n"), _first_open(language, language.spans, above), undecided
+
+
+@lru_cache(maxsize=8)
+def _read_above(
+    language: Language, above: str, first: Stack, chars: int
+) -> tuple[str, Stack, Scan]:
+    cut = above.find("\n", len(above) - chars - 1) + 1 if len(above) > chars else 0
+    start = spans_after(language, above[:cut], first)
+    return above[cut:], start, scan(language, above[cut:], start)
+
+
+def _first_open(language: Language, spans: tuple[Span, ...], text: str) -> Stack:
+    span = next((each for each in spans if starts_inside(language, each, text)), None)
+    return (Opening("", 0, span),) if span else ()
 
 
 def _has_lone_closer(language: Language, text: str, opener: str, closer: str) -> bool:
@@ -65,7 +86,6 @@ def _has_lone_closer(language: Language, text: str, opener: str, closer: str) ->
     return opener not in head + closer[0] and not is_quoted
 
 
-@lru_cache(maxsize=8)
 def _has_odd_quote(language: Language, text: str, opener: str, closer: str) -> bool:
     """Quotes open and close by turns, so each one that stands alone on its line has a vote."""
     votes, sign, witnesses, at = 0, 1, 0, text.find(opener)

@@ -66,7 +66,7 @@ def syntax_at(pause: Pause) -> Syntax:
     around = _around(pause)
     return Syntax(
         place=_place(language_for(pause.language), around),
-        depth=sum(not opening.span for opening in around.scan.stack),
+        depth=sum(not opening.span for opening in around.stack),
         errors=_errors_with(pause, pause.line_after),
     )
 
@@ -83,10 +83,10 @@ def _around(pause: Pause) -> Surroundings:
 
 
 def _place(language: Language, around: Surroundings) -> Place:
-    stack = around.scan.stack
+    stack = around.stack
     if span := innermost_span(stack):
         return Place(span.kind)
-    code = around.scan.code[-_WINDOW_CHARS:]
+    code = around.code[-_WINDOW_CHARS:]
     line = code[code.rfind("\n") + 1 :]
     bracket = stack[-1].text if stack else ""
     if bracket not in ("(", "[") and opens_block(language, code.rstrip().rpartition("\n")[2]):
@@ -111,7 +111,7 @@ def _errors_with(pause: Pause, rest: str) -> float:
     language, around = language_for(pause.language), _around(pause)
     if not language.grammar:
         return math.nan
-    stack, code = around.scan.stack, around.scan.code
+    stack, code = around.stack, around.code
     if (span := innermost_span(stack)) and (span.multiline or span.kind == "comment"):
         return 0.0
     first = next((each.offset for each in stack if each.text in ("(", "[")), len(code))

@@ -3,7 +3,7 @@
 import re
 
 from reticent.text.lexer import innermost_span, scan
-from reticent.text.lines import closes_block, indent_width, indentation, opens_block
+from reticent.text.lines import BRANCH, closes_block, indent_width, indentation, opens_block
 from reticent.tidy.block import Header, header_at
 from reticent.tidy.output import Output
 from reticent.tidy.site import Site
@@ -12,7 +12,6 @@ from reticent.tidy.site import Site
 MAX_LINES = 24
 # These stand at the header's indentation without ending its block.
 _LABEL = re.compile(r"\s*(#|(case|default)\b|\w+:\s*$)")
-_BRANCH = re.compile(r"\s*(else|elsif|elseif|elif|when|rescue|ensure)\b")
 
 
 def cut_to_block(output: Output) -> Output:
@@ -49,7 +48,7 @@ def _leaves(site: Site, header: Header, line: str) -> bool:
         return False
     if header.bracketed:
         return not (indent in (0, header.indent) and _LABEL.match(line))
-    return not (site.language.footer and indent == header.indent and _BRANCH.match(line))
+    return not (site.language.footer and indent == header.indent and BRANCH.match(line))
 
 
 def _kept_of_last_line(site: Site, header: Header, line: str, code: str) -> int | None:

@@ -1,13 +1,17 @@
 """Drops what the model repeats from the rest of the cursor's line."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 
 from reticent.text.lexer import CLOSER_OF
 from reticent.tidy.balance import balance
 from reticent.tidy.output import Output
+from reticent.tidy.site import Site
 
 # A repetition this long is no coincidence, wherever it starts and whatever follows it.
 _TELLING_CHARS = 4
+_MARK = re.compile(r"""\*\*?(?!\w)|__?(?!\w)|[|`"$]""")
 _PAIRS = {**CLOSER_OF, "<": ">"}
 
 
@@ -15,11 +19,22 @@ def drop_rest_of_line(output: Output) -> Output:
     site, text = output.site, output.text
     if site.at_line_end:
         return output
-    for start in _repetitions(text, site.pause.line_after.rstrip()):
+    for start in chain(
+        _closing_mark(site, text), _repetitions(text, site.pause.line_after.rstrip())
+    ):
         gain = balance(site, text).faults - balance(site, text[:start]).faults
         if gain > 0 or (gain == 0 and _unpaired(text[:start]) <= _unpaired(text)):
             return output.with_text(text[:start])
     return output
+
+
+def _closing_mark(site: Site, text: str) -> Iterator[int]:
+    """Where `text` closes a pair that the lexer doesn't follow, as in `**▮**` or `|▮|`."""
+    mark = _MARK.match(site.pause.line_after)
+    if not mark or site.span or not site.pause.line_before.count(mark[0]) % 2:
+        return
+    if text.count(mark[0]) % 2:
+        yield text.find(mark[0])
 
 
 def _repetitions(text: str, rest: str) -> Iterator[int]:

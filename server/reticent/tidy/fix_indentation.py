@@ -2,7 +2,7 @@
 
 import re
 
-from reticent.text.lines import closes_block, indent_width, indentation, opens_block
+from reticent.text.lines import BRANCH, closes_block, indent_width, indentation, opens_block
 from reticent.tidy.block import header_at
 from reticent.tidy.output import Output
 from reticent.tidy.site import Site
@@ -28,10 +28,31 @@ def fix_indentation(output: Output) -> Output:
     added = indentation(text)
     if not added or not _is_too_deep(site, text):
         return output
+    line, line_end, _ = text.partition("\n")
+    # A branch or closer that belongs further left can't be put there by inserting text.
+    if 1 < indent_width(added) < indent_width(typed) and _ends_branch(site, line):
+        return output.ending_at(0) if line_end else output.with_text("")
     # What is too deep as an addition is usually right as the line's whole indentation.
     excess = added.removeprefix(typed) if added.startswith(typed) else ""
     kept = "" if _is_too_deep(site, excess + text[len(added) :]) else excess
+    if _all_lines_are_too_deep(site, text):
+        text = text.replace(f"\n{added[len(kept) :]}", "\n")
     return output.with_text(kept + text[len(added) :])
+
+
+def _ends_branch(site: Site, line: str) -> bool:
+    return site.in_code and (closes_block(site.language, line) or bool(BRANCH.match(line)))
+
+
+def _all_lines_are_too_deep(site: Site, text: str) -> bool:
+    """Whether the second line stands as if the first one's doubled indentation were right."""
+    first, *rest = site.scan(text).code.split("\n")
+    second = next((line for line in rest if line.strip()), "")
+    goes_deeper = opens_block(site.language, first) or _IS_CONTINUED.search(first)
+    if (site.left_open(text.partition("\n")[0]) and not goes_deeper) or _CONTINUES.match(second):
+        return False
+    doubled = indent_width(site.pause.line_before + indentation(text))
+    return indent_width(second) > doubled if goes_deeper else indent_width(second) == doubled
 
 
 def _lost_its_line_break(site: Site, text: str) -> bool:

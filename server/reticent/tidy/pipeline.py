@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from reticent.text.pause import Pause
 from reticent.text.suggestion import Suggestion
 from reticent.tidy.close_brackets import close_brackets
+from reticent.tidy.close_long_span import close_long_span
 from reticent.tidy.cut_at_marker import cut_at_marker
 from reticent.tidy.cut_loop import cut_loop
 from reticent.tidy.cut_surplus_closers import cut_surplus_closers
@@ -56,6 +57,7 @@ FITTING: tuple[Filter, ...] = (
     overtype_closers,
     drop_swallowing_comment,
     cut_surplus_closers,
+    close_long_span,
     close_brackets,
 )
 

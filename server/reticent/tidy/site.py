@@ -24,7 +24,7 @@ class Site:
 
     @property
     def stack(self) -> Stack:
-        return self.around.scan.stack
+        return self.around.stack
 
     @property
     def span(self) -> Span | None:
@@ -55,7 +55,7 @@ class Site:
     @cached_property
     def code(self) -> list[str]:
         """The lines above and then the cursor's, with comments and strings masked."""
-        return self.around.scan.code.split("\n")
+        return self.around.code.split("\n")
 
     @cached_property
     def below(self) -> list[str]:

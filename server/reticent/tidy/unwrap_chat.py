@@ -14,14 +14,14 @@ _MAX_PROSE_LINES = 8
 _THOUGHTS = re.compile(r"\s*<think>.*?(</think>\s*|\Z)", re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*(```+|~~~+)[\w+#. -]*$\n?", re.MULTILINE)
 _ANSWER = re.compile(
-    r"(Sure|Certainly|Of course|Okay)(!|[,.] (here|I)\b)"
+    r"(Sure|Certainly|Of course|Okay)(!|[,.] (here|I|the answer)\b)"
     r"|(Here|Below)('s|’s| is) (the|a|your) (complet|missing|finished|updated code|code complet)"
     r"|I('m| am) sorry|As an AI\b"
 )
 # Three words in a row, after one that starts sentences and no statement.
 _SENTENCE = re.compile(
     r"(Here|Below|The|This|That|To|I|It|You|Your|We|Let|Based|Sorry|Note|Please)('\w+)?,?"
-    r"( [a-z`][\w`'()]*,?){2}.*[.:!?]$"
+    r"( [a-z`][\w`'()]*,?){2}(.*[.:!?]$| [a-z]+: )"
 )
 _TAG = re.compile(r"(^|[\s(>])<\w")
 _INLINE_CODE = re.compile(r"`([^`]+)`")
