@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from benchmarks.review_simulator import FATIGUE, TRUTH
+from reticent.gate.catalogue import CODE, SUGGESTION
 from reticent.home import Home
 from reticent.telemetry.database import open_store
 from reticent.telemetry.record import Decision, Outcome, Record
@@ -109,8 +110,8 @@ def simulate_use(
         "edited": np.where(taken, 0.3 * (random.random(size) < EDITS[state]), None),
         "hindsight": generated & wanted & ~shown & (random.random(size) < HINDSIGHT),
     }
-    names = [f"feature_{number}" for number in range(features)]
-    # Half counts and half fractions, as the real ones are.
+    names = [*CODE, *SUGGESTION, *(f"match_{number}" for number in range(features))][:features]
+    # Noise, but half counts and half fractions, as the real ones are.
     values = random.exponential(5, (size, features)).astype(np.float32)
     values[:, ::2] = values[:, ::2].round()
     columns["features"] = [dict(zip(names, row.tolist(), strict=True)) for row in values]

@@ -1,4 +1,4 @@
-"""Time and memory to read a team's ten million rows of Parquet. It needs 2 GB of disk.
+"""Time and memory to read, and to train on, a team's ten million rows of Parquet.
 
 python -m benchmarks.store_pool [FILE.parquet to keep]
 """
@@ -37,8 +37,10 @@ def main() -> None:
         path = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "team.parquet")
         if not path.exists():
             write_team(path)
-        cost = measured(Path(folder), "-c", READ, path)
-        print(f"{PEOPLE * ROWS_EACH:,} rows of {FEATURES} features: {cost}")
+        print(f"{PEOPLE * ROWS_EACH:,} rows of {FEATURES} features")
+        train = ("-m", "reticent", "train", path, "-o", Path(folder, "gate.json"))
+        print("`train`:", measured(Path(folder), *train), flush=True)
+        print("Reading every row:", measured(Path(folder), "-c", READ, path))
 
 
 if __name__ == "__main__":
