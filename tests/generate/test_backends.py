@@ -8,6 +8,7 @@ import pytest
 from reticent.errors import ReticentError
 from reticent.generate.generator import Snippet
 from tests.generate.asking import (
+    PATIENCE_SECONDS,
     SERVER_KINDS,
     error_from,
     prompt_at,
@@ -121,7 +122,7 @@ async def test_ollama_gets_no_empty_suffix(backend, scripted):
 async def test_ollamas_load_survives_a_cancelled_keystroke(backend, scripted):
     loaded = threading.Event()
     scripted.reply = lambda request: Reply(events(request.path, "a\n"), after=loaded)
-    model = backend(**scripted.backend("ollama"))
+    model = backend(**scripted.backend("ollama", timeout=PATIENCE_SECONDS))
     keystroke = asyncio.create_task(text_from(model))
     await until(lambda: scripted.requests)
     keystroke.cancel()
@@ -132,6 +133,13 @@ async def test_ollamas_load_survives_a_cancelled_keystroke(backend, scripted):
     assert not load.disconnected.is_set()
     assert model.waiting_for is None
     assert load.body["keep_alive"] == completion.body["keep_alive"] == "30m"
+
+
+async def test_ollama_recovers_from_a_load_that_is_never_answered(backend, scripted):
+    scripted.reply = lambda _: Reply(hangs=True) if len(scripted.requests) == 1 else "a\n"
+    model = backend(**scripted.backend("ollama", timeout=1))
+    assert await text_once_recovered(model) == "a\n"
+    await until(scripted.requests[0].disconnected.is_set)
 
 
 async def test_llama_cpp_is_asked_for_a_second_line_only_if_it_is_read(backend, scripted):

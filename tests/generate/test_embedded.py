@@ -1,8 +1,7 @@
 """The life of the embedded model's process, with a real llama.cpp and a model of random weights."""
 
 import asyncio
-import subprocess
-import sys
+from contextlib import suppress
 
 import httpx2
 import psutil
@@ -13,6 +12,7 @@ from reticent.generate.llamacpp import own_template
 from reticent.generate.model_process import ModelProcess
 from reticent.generate.served import LINE_TOKENS
 from reticent.generate.templates import TEMPLATES
+from tests.editing import Editor, eventually
 from tests.generate.asking import error_from, text_from, text_once_recovered, until
 from tests.generate.tiny_model import write_tiny_model
 
@@ -28,8 +28,12 @@ def embedded(backend, file):
 
 
 def hosts(parent=None):
-    running = [child for child in psutil.Process(parent).children() if not is_gone(child)]
-    return [child for child in running if "reticent.generate.model_host" in child.cmdline()]
+    found = []
+    for child in psutil.Process(parent).children():
+        with suppress(psutil.NoSuchProcess):
+            if "reticent.generate.model_host" in child.cmdline():
+                found.append(child)
+    return found
 
 
 def is_gone(process):
@@ -50,6 +54,8 @@ async def test_it_loads_when_asked_and_stops_when_closed(embedded):
     [host] = hosts()
     await model.close()
     assert is_gone(host)
+    await error_from(model)
+    assert not hosts()
 
 
 async def test_it_listens_on_loopback_and_only_to_its_own_key(embedded):
@@ -57,8 +63,9 @@ async def test_it_listens_on_loopback_and_only_to_its_own_key(embedded):
     [host] = hosts()
     [address] = [each.laddr for each in host.net_connections() if each.status == "LISTEN"]
     assert address.ip == "127.0.0.1"
-    url = f"http://127.0.0.1:{address.port}/completion"
-    assert httpx2.post(url, json={"prompt": "a"}, trust_env=False).status_code == 401
+    with httpx2.Client(base_url=f"http://127.0.0.1:{address.port}", trust_env=False) as keyless:
+        assert keyless.post("/completion", json={"prompt": "a"}).status_code == 401
+        assert "tiny" not in keyless.get("/v1/models").text
 
 
 async def test_the_load_survives_a_cancelled_keystroke(embedded):
@@ -78,8 +85,9 @@ async def test_it_is_started_again_after_it_dies(embedded):
     assert await text_once_recovered(model) == text
 
 
-async def test_it_is_started_again_after_it_hangs(embedded):
-    model = embedded(timeout=0.5)
+async def test_it_is_started_again_after_it_hangs(embedded, monkeypatch):
+    monkeypatch.setattr("reticent.generate.embedded.TIMEOUTS_OF_A_HANG", 1)
+    model = embedded(timeout=2)
     text = await text_once_recovered(model)
     [hung] = hosts()
     hung.suspend()
@@ -106,21 +114,17 @@ async def test_an_idle_model_is_unloaded_until_it_is_needed(embedded):
     assert await text_from(model) == text
 
 
-async def test_it_does_not_outlive_a_parent_that_is_killed(file):
-    program = (
-        "import asyncio, pathlib, sys\n"
-        "from reticent.generate.model_process import ModelProcess\n"
-        "async def main():\n"
-        "    process = await ModelProcess.start(pathlib.Path(sys.argv[1]), 'key', 1)\n"
-        "    print(await process.address(), flush=True)\n"
-        "    await process.ended()\n"
-        "asyncio.run(main())"
-    )
-    with subprocess.Popen([sys.executable, "-c", program, file], stdout=subprocess.PIPE) as parent:
-        assert parent.stdout.readline().startswith(b"http://")
-        [host] = hosts(parent.pid)
-        parent.kill()
-    await until(lambda: is_gone(host))
+@pytest.mark.parametrize("moment", ["loading", "loaded"])
+def test_it_does_not_outlive_a_server_that_is_killed(file, tmp_path, moment):
+    settings = {"backend": {"kind": "embedded", "model": str(file)}}
+    with Editor(tmp_path / "home", settings=settings) as editor:
+        editor.open("untitled:1", "total = ").ghost()
+        [host] = eventually(lambda: hosts(editor.process.pid))
+        if moment == "loaded":
+            eventually(lambda: len(host.net_connections()) > 0)
+        editor.process.kill()
+        editor.process.wait()
+    eventually(lambda: is_gone(host))
 
 
 async def test_it_runs_nothing_from_the_open_folder(embedded, tmp_path, monkeypatch):

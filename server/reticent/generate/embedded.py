@@ -14,8 +14,8 @@ from reticent.generate.endpoint import Endpoint
 from reticent.generate.failures import TimedOut
 from reticent.generate.generator import BackendError, Prompt, Token
 from reticent.generate.llamacpp import LlamaCpp, own_template
+from reticent.generate.model_names import source_of
 from reticent.generate.model_process import ModelProcess
-from reticent.generate.served import source_of
 from reticent.settings import BackendSettings
 
 # A process that dies breaks its connections just before its death, the real cause, is known.
@@ -34,7 +34,7 @@ class Embedded:
         self._client: LlamaCpp | None = None
         self._settled = asyncio.Event()
         """Set unless the model is loading."""
-        self._failed = False
+        self._failed = self._closed = False
         self._timeouts = 0
         self._users = 0
         self._last_used = 0.0
@@ -72,6 +72,8 @@ class Embedded:
                 raise
 
     async def close(self) -> None:
+        self._closed = True
+        self._settled.set()
         if self._life:
             self._life.cancel()
             await asyncio.wait([self._life])
@@ -88,7 +90,7 @@ class Embedded:
 
     def _want(self) -> None:
         self._last_used = time.monotonic()
-        if self._life is None and not self._backoff.is_waiting:
+        if not (self._life or self._closed or self._backoff.is_waiting):
             self._settled.clear()
             self._life = asyncio.create_task(self._live())
 

@@ -106,6 +106,8 @@ class Endpoint:
     async def _chunks(
         self, path: str, body: Mapping[str, Any] | None
     ) -> AsyncGenerator[bytes, None]:
+        if self._client.is_closed:
+            raise self._cut_off()
         url = self._root.copy_with(path=self._root.path.rstrip("/").removesuffix("/v1") + path)
         # httpx2's errors are dropped, not chained: they can quote a header or the address.
         try:

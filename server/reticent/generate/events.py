@@ -39,7 +39,7 @@ class EventSplitter:
             if event:
                 yield event
         elif field == b"error":
-            # llama.cpp reported errors in a field of their own until late 2025.
+            # Older builds of llama.cpp report errors in a field of their own.
             yield b'{"error":%b}' % value
         elif field not in (b"", b"event", b"id", b"retry") and line.strip():
             yield line

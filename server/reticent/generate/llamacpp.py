@@ -32,7 +32,7 @@ class _Scored(msgspec.Struct):
 
     @property
     def known_logprob(self) -> float | None:
-        """Until late 2026, a token from speculative decoding came with a made-up 0."""
+        """Older builds give a made-up 0 for a token from speculative decoding."""
         return None if self.logprob == 0 and self.top_logprobs == [] else self.logprob
 
 
@@ -124,7 +124,7 @@ class LlamaCpp(ServedModel):
         try:
             return unfinished_end(end, await _tokenize(self._endpoint, request))
         except Refusal as refusal:
-            # Gateways such as llama-swap pass on only the endpoints that complete.
+            # A gateway in front of the server may pass on only the endpoints that complete.
             if refusal.status != HTTPStatus.NOT_FOUND:
                 raise
             self._has_tokenizer = False

@@ -52,6 +52,8 @@ def _serve(model: str, key: str, threads: int) -> Any:
 
     params = xllamacpp.CommonParams()
     params.model.path = model
+    # Listing models needs no key, and would otherwise give away the path.
+    params.model_alias = {"embedded"}
     params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [key]

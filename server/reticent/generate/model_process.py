@@ -25,9 +25,10 @@ class ModelProcess:
     @classmethod
     async def start(cls, model: Path, key: str, threads: int) -> Self:
         _check(model)
-        # -P: a module in the folder that the editor has open must not stand in for one of ours.
+        # A module in the folder that the editor has open must not stand in for one of ours.
+        isolation = "-I" if sys.flags.isolated else "-P"
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "reticent.generate.model_host"),
+            *(sys.executable, isolation, "-m", "reticent.generate.model_host"),
             stdin=PIPE,
             stdout=PIPE,
             stderr=DEVNULL,

@@ -12,7 +12,8 @@ import msgspec
 from reticent.generate.control_tokens import defuse
 from reticent.generate.endpoint import Endpoint, Event
 from reticent.generate.generator import BackendError, Token
-from reticent.generate.served import CHAT_ONLY, ListedModel, ServedModel, token_limit, tokens_of
+from reticent.generate.model_names import CHAT_ONLY, ListedModel
+from reticent.generate.served import ServedModel, token_limit, tokens_of
 from reticent.generate.templates import prefix_with_snippets
 from reticent.generate.window import Window
 from reticent.settings import BackendSettings
@@ -113,11 +114,28 @@ class Ollama(ServedModel):
         await asyncio.shield(self._load)
 
     async def _preload(self) -> None:
+        """A request that hangs looks like a slow load, so it is sent again but never withdrawn."""
+        attempts: list[asyncio.Task[None]] = []
+        try:
+            while time.monotonic() - self._load_started < LONGEST_LOAD_SECONDS:
+                attempts.append(asyncio.create_task(self._ask_to_load()))
+                answered, _ = await asyncio.wait(
+                    attempts,
+                    timeout=max(self._settings.timeout, QUICK_LOAD_SECONDS),
+                    return_when=asyncio.FIRST_COMPLETED,
+                )
+                if answered:
+                    return
+        finally:
+            for attempt in attempts:
+                attempt.cancel()
+            await asyncio.gather(*attempts, return_exceptions=True)
+
+    async def _ask_to_load(self) -> None:
         # Whatever is wrong, the request that follows meets it too, and reports it.
-        with suppress(BackendError, TimeoutError):
-            async with asyncio.timeout(LONGEST_LOAD_SECONDS):
-                async for _ in self._generate({"prompt": ""}):
-                    self._answered = time.monotonic()
+        with suppress(BackendError):
+            async for _ in self._generate({"prompt": ""}):
+                self._answered = time.monotonic()
 
     async def _list(self) -> list[ListedModel]:
         tags = await self._endpoint.ask("/api/tags", _Tags, None)

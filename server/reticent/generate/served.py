@@ -1,13 +1,9 @@
 """What all model servers have in common: a deadline, limits, and backing off after a failure."""
 
 import asyncio
-import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import dataclass
-
-import msgspec
 
 from reticent.generate.backoff import Backoff
 from reticent.generate.control_tokens import restore
@@ -20,6 +16,7 @@ from reticent.generate.failures import (
     Unreachable,
 )
 from reticent.generate.generator import BackendError, Prompt, Token
+from reticent.generate.model_names import ListedModel, list_models, source_of
 from reticent.generate.templates import PREFIX_ONLY, TEMPLATES
 from reticent.generate.window import Window, window_of
 from reticent.settings import BackendSettings
@@ -33,31 +30,6 @@ MAX_SUGGESTION_CHARS = 10_000
 SMALLEST_SHARE = 1 / 8
 # Servers write the logarithm of 0 as -9999 or -3.4e38, which would swamp any mean.
 LOWEST_LOGPROB = -30.0
-
-CHAT_ONLY = (
-    "This looks like a chat model, which completes code poorly. "
-    "Prefer a base code model, such as Qwen2.5-Coder."
-)
-_CHAT_NAME = re.compile(r"instruct|chat|[-_:]it\b|^gpt-[45o]|claude|thinking", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class ListedModel:
-    name: str
-    warning: str | None
-
-
-class _Capabilities(msgspec.Struct):
-    completion_fim: bool | None = None
-
-
-class _Model(msgspec.Struct):
-    id: str
-    capabilities: _Capabilities | list[str] | None = None
-
-
-class _Models(msgspec.Struct):
-    data: list[_Model]
 
 
 class ServedModel(ABC):
@@ -139,14 +111,7 @@ class ServedModel(ABC):
                 self._template = PREFIX_ONLY
 
     async def _list(self) -> list[ListedModel]:
-        listed = []
-        for model in (await self._endpoint.ask("/v1/models", _Models, None)).data:
-            match model.capabilities:
-                case _Capabilities(completion_fim=bool(fills)):
-                    listed.append(ListedModel(model.id, None if fills else CHAT_ONLY))
-                case _:
-                    listed.append(ListedModel(model.id, warning_for(model.id)))
-        return listed
+        return await list_models(self._endpoint)
 
     @asynccontextmanager
     async def _until(self, deadline: float) -> AsyncIterator[None]:
@@ -164,25 +129,11 @@ def token_limit(block: bool) -> int:
     return BLOCK_TOKENS if block else LINE_TOKENS
 
 
-def source_of(settings: BackendSettings) -> str:
-    """A model can be named by its path, with either kind of slash, and paths are never stored."""
-    return f"{settings.kind}:{_last_part(settings.model).removesuffix('.gguf') or 'default'}"
-
-
-def warning_for(model: str) -> str | None:
-    """Most servers say nothing of what a model is for, so its name has to."""
-    return CHAT_ONLY if _CHAT_NAME.search(_last_part(model)) else None
-
-
 def tokens_of(text: str, logprobs: Sequence[float | None]) -> Iterator[Token]:
     """An event's text, which is several tokens when the server held some back."""
     yield from (Token("", logprob) for logprob in logprobs[:-1])
     if text or logprobs:
         yield Token(text, logprobs[-1] if logprobs else None)
-
-
-def _last_part(model: str) -> str:
-    return re.split(r"[/\\]", model.rstrip("/"))[-1]
 
 
 def _cleaned(token: Token) -> Token:

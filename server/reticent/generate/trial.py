@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from reticent.generate.generator import Generator, Prompt
-from reticent.generate.served import CHAT_ONLY, warning_for
+from reticent.generate.model_names import CHAT_ONLY, warning_for
 from reticent.text.pause import Pause
 
 PREFIX = 'def add(a, b):\n    """Return the sum of a and b."""\n    return a'
