@@ -12,7 +12,7 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: { launchOptions: { executablePath: chromiumOnPath() }, actionTimeout: 30_000 },
   projects: [
-    { name: "editor", testDir: "tests/editor", grepInvert: /@large/ },
+    { name: "editor", testDir: "tests", grepInvert: /@large/ },
     { name: "large", testDir: "tests", grep: /@large/, timeout: 900_000 },
     { name: "benchmark", testDir: "benchmarks", testMatch: "editor.ts", timeout: 900_000 },
   ],

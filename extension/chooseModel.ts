@@ -136,8 +136,10 @@ async function connect(cli: Cli, secrets: vscode.SecretStorage): Promise<Backend
   if (!backend.url || !(await askForApiKey(secrets, backend))) return;
 
   const list = await cli.runVisibly("Listing models", ["model", "list", "--json"], { backend });
+  const models = JSON.parse(list) as { name: string; warning: string | null }[];
+  if (!models.length) throw new Error("The server has no models. Load one, and choose again.");
   const model = await vscode.window.showQuickPick(
-    (JSON.parse(list) as { name: string; warning: string | null }[]).map(({ name, warning }) => ({
+    models.map(({ name, warning }) => ({
       label: name,
       detail: warning ? `$(warning) ${warning}` : undefined,
     })),

@@ -37,7 +37,7 @@ export function activate(context: vscode.ExtensionContext): void {
     showReport: () => report.show(),
     applyEagerness: report.applyEagerness.bind(report),
     export: () => exportTelemetry(cli),
-    retrain: () => retrain(cli),
+    retrain: () => retrain(cli, log),
     forget: () => forget(cli),
     doctor() {
       log.show(true);

@@ -22,7 +22,7 @@ ADVICE = {
     r"ensurepip|No module named '?venv": (
         "This Python has no venv module. On Debian or Ubuntu, run `sudo apt install python3-venv`."
     ),
-    r"libomp": "XGBoost needs the OpenMP runtime. Run `brew install libomp`.",
+    r"libomp\.dylib": "XGBoost needs the OpenMP runtime. Run `brew install libomp`.",
     r"No space left": "The disk is full. Reticent needs about 500 MB.",
     r"DO NOT MATCH THE HASHES": (
         "A download is not the file that was pinned. Run `pip cache purge`, and check your "

@@ -17,8 +17,11 @@ export async function exportTelemetry(cli: Cli): Promise<void> {
   void vscode.window.showInformationMessage(summary);
 }
 
-export async function retrain(cli: Cli): Promise<void> {
-  void vscode.window.showInformationMessage(await cli.runVisibly("Retraining the gate", ["train"]));
+export async function retrain(cli: Cli, log: vscode.LogOutputChannel): Promise<void> {
+  const figures = await cli.runVisibly("Retraining the gate", ["train"]);
+  log.info(figures);
+  const verdict = figures.slice(figures.lastIndexOf("\n") + 1);
+  if (await vscode.window.showInformationMessage(verdict, "Show Figures")) log.show();
 }
 
 export async function forget(cli: Cli): Promise<void> {

@@ -36,7 +36,7 @@ versions = (found.version for found in distributions(name="reticent"))
 print(json.dumps({"executable": sys.executable, "reticent": next(versions, None)}))
 `;
 
-/** Resolves to its stdout, or rejects with the last line of its stderr, which says what to do. */
+/** Resolves to its stdout, or rejects with the end of its stderr, which says what to do. */
 export async function runPython(
   python: string,
   args: string[],
@@ -56,11 +56,12 @@ export async function runPython(
     onStdout?.(line);
   });
   createInterface(child.stderr).on("line", (line) => {
-    complaint = line.replace(/^Error: /, "") || complaint;
+    // The CLI's message starts with "Error:", and may go on. Any other is one line.
+    complaint = complaint.startsWith("Error: ") ? `${complaint} ${line}` : line || complaint;
     onStderr?.(line);
   });
   await once(child, "close");
-  if (child.exitCode !== 0) throw new Error(complaint);
+  if (child.exitCode !== 0) throw new Error(complaint.replace(/^Error: /, ""));
   return output.join("\n");
 }
 

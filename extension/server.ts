@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { apiKeyVariables } from "./apiKey";
-import type { Client } from "./client";
+import { Client } from "./client";
 import { prepareEnvironment } from "./environment";
 import {
   HINT,
@@ -68,7 +68,6 @@ export class Server {
     const env = await apiKeyVariables(this.context.secrets, reticent.backend);
     if (env.RETICENT_API_KEY !== this.env.RETICENT_API_KEY) await this.restart();
     else this.notify("workspace/didChangeConfiguration", { settings: { reticent } });
-    this.log.info("The server has the current settings.");
   }
 
   hint(hint: Hint): void {
@@ -88,8 +87,6 @@ export class Server {
     const python = await this.interpreter();
     const settings = serverSettings();
     this.env = await apiKeyVariables(this.context.secrets, settings.backend);
-    // The LSP library is most of the bundle, and activation need not wait for it to load.
-    const { Client } = await import("./client");
     const client = (this.client = new Client(
       python,
       this.env,

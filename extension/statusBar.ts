@@ -14,7 +14,7 @@ const LABELS: Record<Status["state"], string> = {
   problem: "$(warning) Reticent",
 };
 
-export function showStatus(server: Server): vscode.Disposable[] {
+export function showStatus(server: Server): { dispose(): unknown }[] {
   const main = createItem("status", "Reticent", "reticent.menu");
   const review = createItem("review", "Reticent Review Hint", "reticent.answerReviewHint");
   const warning = new vscode.ThemeColor("statusBarItem.warningBackground");

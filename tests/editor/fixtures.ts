@@ -1,0 +1,95 @@
+/** One editor and one scripted model for the whole suite, reset for each test. */
+
+import { test as base, expect } from "@playwright/test";
+import { inVenv } from "../../scripts/checkout";
+import { Editor } from "./editor";
+import { Installation, type Row, type Settings } from "./installation";
+import { ModelServer } from "./modelServer";
+
+interface PerSuite {
+  model: ModelServer;
+  installation: Installation;
+  window: Editor;
+}
+
+interface PerTest {
+  /** The scripted model, with every suggestion shown. */
+  scripted: Settings;
+  editor: Editor;
+  /** Waits for a row like this one among those that the test caused. */
+  logs: (row: Partial<Row>) => Promise<Row[]>;
+}
+
+/** The workspace's own settings throughout. Only the first exclusion may have any effect. */
+const OVERREACHING = {
+  "reticent.exclude": ["theirs*", "!mine*", "!.env"],
+  "reticent.python": "missing",
+  "reticent.telemetry.storeCode": true,
+  "reticent.telemetry": { storeCode: true },
+  "reticent.backend": { model: "from-the-workspace" },
+};
+
+export const test = base.extend<PerTest, PerSuite>({
+  model: [
+    async ({}, use) => {
+      const model = new ModelServer();
+      await model.listen();
+      await use(model);
+      model.close();
+    },
+    { scope: "worker" },
+  ],
+
+  installation: [
+    async ({ model }, use) => {
+      const installation = new Installation();
+      installation.write(".vscode/settings.json", JSON.stringify(OVERREACHING));
+      const env = { RETICENT_PYTHON: inVenv("python"), HF_ENDPOINT: model.url };
+      await installation.start(env, "--disable-workspace-trust");
+      await use(installation);
+      await installation.remove();
+    },
+    { scope: "worker", timeout: 600_000 },
+  ],
+
+  window: [
+    async ({ browser, installation }, use) => {
+      const editor = await Editor.open(browser, installation);
+      await editor.ready();
+      await expect(editor.notification("A language model suggests more")).toBeVisible();
+      await editor.warmUp();
+      await use(editor);
+      await editor.page.close();
+    },
+    { scope: "worker", timeout: 300_000 },
+  ],
+
+  scripted: ({ model }, use) =>
+    use({
+      "reticent.backend.url": model.url,
+      "reticent.backend.model": "coder-base",
+      "reticent.backend.kind": "openai",
+      "reticent.gate.mode": "off",
+    }),
+
+  editor: async ({ window, installation, scripted }, use, info) => {
+    await window.configure(scripted);
+    await use(window);
+    if (info.status === info.expectedStatus) return;
+    await window.page.screenshot({ path: info.outputPath("editor.png") });
+    console.log(installation.log().slice(-3000));
+  },
+
+  logs: async ({ installation }, use) => {
+    const since = Date.now();
+    await use(async (row) => {
+      let rows: Row[] = [];
+      await expect
+        .poll(async () => (rows = await installation.rows(since)))
+        .toContainEqual(expect.objectContaining(row));
+      return rows;
+    });
+  },
+});
+
+export { expect };

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./fixtures";
+import { completesOrders } from "./orders";
+
+test.beforeEach(async ({ editor, installation }) => {
+  await installation.python("-m", "reticent", "forget", "--yes");
+  // The defaults, except that no held suggestion is shown by chance.
+  await editor.configure({ "reticent.gate.audit": false });
+  await expect(editor.status).toHaveAttribute("aria-label", /Source: workspace/);
+});
+
+test("the workspace's own code is suggested through the gate", async ({ editor, logs }) => {
+  await completesOrders(editor);
+  await editor.press("Tab");
+  await logs({ source: "workspace", decision: "show", outcome: "accepted" });
+});
+
+test("a suggestion that the gate held back appears on the override", async ({ editor, logs }) => {
+  const guesses = ["alpha", "beta", "gamma", "delta"].map((name) => `x = ${name}(${name}, 1)\n`);
+  await editor.edit(`${guesses.join("")}unrelated =▮`);
+  await editor.type(" ");
+  await expect(editor.status).toContainText("held back");
+  await expect(editor.status).toHaveAttribute("aria-label", /chance that you would accept/);
+  await editor.shows(/unrelated = $/);
+
+  await editor.override();
+  await editor.shows(/unrelated = ‹.+›$/);
+  await editor.press("Tab");
+  const rows = await logs({ decision: "override", outcome: "accepted" });
+  const forced = rows.find(({ id }) => rows.some(({ overrides }) => overrides === id));
+  expect(forced?.decision).toMatch(/hide|skip/);
+});
+
+test("export, then retrain, changes the active gate", async ({ editor, installation }) => {
+  await editor.run("Reticent: Retrain the Gate");
+  await expect(editor.notification(/needs/)).toBeVisible();
+
+  await installation.simulateUse(1);
+  const file = join(installation.root, "exported.jsonl");
+  await editor.run("Reticent: Export Telemetry");
+  await editor.answer("Export Telemetry", file);
+  await expect(editor.notification("without code")).toBeVisible();
+  expect(readFileSync(file, "utf8")).toContain('"outcome":"accepted"');
+
+  await editor.run("Reticent: Retrain the Gate");
+  const done = editor.notification("is now active for workspace");
+  await expect(done).toBeVisible({ timeout: 120_000 });
+  const version = /Gate (\S+) is/.exec(await done.innerText())?.[1];
+  await editor.edit("x =▮");
+  await expect(async () => {
+    await editor.type(" ");
+    expect(await editor.status.getAttribute("aria-label")).toContain(`Gate: ${String(version)}`);
+  }).toPass({ timeout: 30_000 });
+});

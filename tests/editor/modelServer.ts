@@ -1,0 +1,66 @@
+/** A scripted OpenAI-compatible server, so that a test says what the model suggests. */
+
+import { once } from "node:events";
+import { createReadStream, statSync } from "node:fs";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+
+export class ModelServer {
+  requests: { body: string; authorization?: string }[] = [];
+  /** It stands in for Hugging Face too, and answers with this file for any GGUF. */
+  weights?: string;
+  private replies: Record<string, string> = {};
+  private readonly http = createServer((request, response) => void this.answer(request, response));
+
+  async listen(): Promise<void> {
+    await once(this.http.listen(0, "127.0.0.1"), "listening");
+  }
+
+  close(): void {
+    this.http.close().closeAllConnections();
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.http.address() as AddressInfo).port}`;
+  }
+
+  /** What to suggest, by how the prompt ends. Any other prompt gets nothing. */
+  script(replies: Record<string, string>): void {
+    this.replies = replies;
+    this.requests = [];
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = await text(request);
+    this.requests.push({ body, authorization: request.headers.authorization });
+    if (request.url?.endsWith(".gguf")) {
+      await this.serveWeights(request, response);
+      return;
+    }
+    if (request.url === "/v1/models") {
+      response.end(JSON.stringify({ data: [{ id: "coder-base" }, { id: "llama-3-8b-instruct" }] }));
+      return;
+    }
+    const { prompt } = JSON.parse(body || "{}") as { prompt?: string };
+    const choices = [{ text: this.continuation(prompt ?? ""), finish_reason: "stop" }];
+    response.setHeader("content-type", "text/event-stream");
+    response.end(`data: ${JSON.stringify({ choices })}\n\ndata: [DONE]\n\n`);
+  }
+
+  private async serveWeights(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!this.weights) {
+      response.writeHead(404, { "x-error-code": "EntryNotFound" }).end();
+      return;
+    }
+    const size = statSync(this.weights).size;
+    response.writeHead(200, { "content-length": size, etag: "1", "x-repo-commit": "0".repeat(40) });
+    if (request.method === "HEAD") response.end();
+    else await pipeline(createReadStream(this.weights), response);
+  }
+
+  private continuation(prompt: string): string {
+    return Object.entries(this.replies).find(([end]) => prompt.endsWith(end))?.[1] ?? "";
+  }
+}

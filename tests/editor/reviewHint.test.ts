@@ -1,0 +1,26 @@
+import { expect, test } from "./fixtures";
+
+test("a run of unread accepts brings a hint that can be turned off", async ({
+  editor,
+  installation,
+  model,
+}) => {
+  model.script({
+    " = ": "reconcile(ledger.entries, statement.lines, tolerance=0.01, strict=True)",
+  });
+  await editor.edit("▮");
+  for (let line = 0; line < 16; line++) {
+    await editor.type(`v${line} = `);
+    await editor.shows(/‹reconcile.*›$/);
+    await editor.press("Tab");
+    await editor.shows(/True\)$/);
+    await editor.press("Enter");
+  }
+  // An accept counts only once the server has seen that it was left unchanged.
+  const hint = editor.page.locator('[id="reticent.reticent.review"]');
+  await expect(hint).toBeVisible({ timeout: 60_000 });
+  await hint.click();
+  await editor.pick("Turn This Hint Off");
+  await expect(hint).toBeHidden();
+  expect(installation.settings()["reticent.review.hint"]).toBe(false);
+});

@@ -1,0 +1,19 @@
+"""Adds so many days of simulated use, ending yesterday, to the store in `RETICENT_HOME`."""
+
+import sys
+import time
+from dataclasses import replace
+
+from benchmarks.simulated_use import fill, simulate_use
+from reticent.home import Home
+from reticent.telemetry.database import open_store
+from reticent.telemetry.erase import allow_records_from
+
+DAY = 24 * 3600
+
+home = Home.locate()
+records = simulate_use(int(sys.argv[1]), features=4).records
+shift = ((time.time() - records[-1].time) // DAY - 1) * DAY
+with open_store(home) as connection:
+    allow_records_from(connection, 0)
+fill(home, [replace(record, time=record.time + shift) for record in records])
