@@ -156,6 +156,12 @@ async def test_a_password_in_the_address_is_sent_but_never_said(backend, scripte
     assert scripted.requests[-1].headers["authorization"] == "Basic YWRhOmh1bnRlcjI="
 
 
+async def test_unreadable_certificates_are_named(backend, scripted, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
+    with pytest.raises(ReticentError, match="SSL_CERT_FILE"):
+        backend(**scripted.backend(url=scripted.url.replace("http:", "https:")))
+
+
 async def test_a_key_cannot_add_a_header(backend, scripted, monkeypatch):
     monkeypatch.setenv("RETICENT_API_KEY", f"{KEY}\nX-Other: 1")
     with pytest.raises(ReticentError, match="API key") as raised:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reticent.cli._options import settings_option
+from reticent.errors import ReticentError
 
 if TYPE_CHECKING:
     from reticent.settings import Settings
@@ -117,6 +118,8 @@ def try_completion(settings: "Settings", as_json: bool) -> None:
     from reticent.generate.trial import try_model
     from reticent.home import Home
 
+    if settings.backend.kind == "workspace":
+        raise ReticentError("The settings name no model to try. Set backend.kind.")
     model = open_model(settings.backend, Home.locate())
     with asyncio.Runner() as runner:
         try:

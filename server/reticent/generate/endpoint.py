@@ -63,6 +63,10 @@ class Endpoint:
                 timeout=None,
                 follow_redirects=False,
             )
+        except OSError:
+            raise ReticentError(
+                "The certificates in SSL_CERT_FILE or SSL_CERT_DIR can't be read. Check the path."
+            ) from None
         except (ImportError, ValueError, httpx2.InvalidURL):
             raise ReticentError(
                 "The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY can't be used. "
@@ -133,6 +137,10 @@ class Endpoint:
                 raise BackendError(
                     f"The certificate of {self.name} is not trusted. "
                     "Add its issuer to the system's certificates, or name it in SSL_CERT_FILE."
+                ) from None
+            if "SSL" in str(error):
+                raise BackendError(
+                    f"Can't speak HTTPS with {self.name}. Should backend.url start with http://?"
                 ) from None
             raise Unreachable(f"Can't reach {self.name}. Start it, or {CHOOSE_ANOTHER}.") from None
         except httpx2.HTTPError:
