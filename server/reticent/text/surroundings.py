@@ -1,6 +1,7 @@
 """Reads the last lines before the cursor, knowing which comment or string they start in."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from reticent.text.pause import Pause
 from reticent.text.spans import Span
 
 # The first delimiters of a text are enough to tell whether it starts inside a span.
-_WITNESS_LINES = 6
+_WITNESS_LINES = 5
 _BEFORE_AN_OPENER = re.compile(
     r"([=(,\[{:+]|\breturn|=>)\s*[a-zA-Z]{0,2}$|^\s*[rRbBfF]{1,2}$"
     r"|\b(html|css|sql|gql|graphql|raw|dedent|styled\S+)$"
@@ -34,11 +35,9 @@ def surroundings(pause: Pause, chars: int) -> Surroundings:
     """Read the cursor's line, and the whole lines within `chars` characters above it."""
     language, line = language_for(pause.language), pause.line_before
     above = pause.prefix[: len(pause.prefix) - len(line)]
-    lines, first, undecided = _start_of(language, above)
-    if lines == pause.position.line:
-        first = ()
-    elif not first and undecided:
-        first = _first_open(language, undecided, pause.prefix + pause.suffix)
+    first, undecided = _start_of(language, above, pause.position.line)
+    if not first and any(closer in line or closer in pause.suffix for closer in undecided):
+        first = _first_open(language, undecided.values(), pause.prefix + pause.suffix)
     text, start, head = _read_above(language, above, first, chars)
     own = scan(language, line, head.stack, after=pause.line_after)
     kept = len(head.stack) - len(own.exits)
@@ -57,11 +56,13 @@ def starts_inside(language: Language, span: Span, text: str) -> bool:
 
 # The lines above the cursor stay the same while one line is typed, hence these two caches.
 @lru_cache(maxsize=4)
-def _start_of(language: Language, above: str) -> tuple[int, Stack, tuple[Span, ...]]:
-    """The count of lines, the span that they seem to start in, and those they say nothing of."""
-    long_spans = [(span, span.delimiters[1]) for span in language.spans if span.delimiters]
-    undecided = tuple(span for span, closer in long_spans if closer not in above)
-    return above.count("\n"), _first_open(language, language.spans, above), undecided
+def _start_of(language: Language, above: str, line: int) -> tuple[Stack, Mapping[str, Span]]:
+    """The span that the lines above seem to start in, and by closer, those they say nothing of."""
+    if above.count("\n") == line:
+        return (), {}
+    long_spans = {span.delimiters[1]: span for span in language.spans if span.delimiters}
+    undecided = {closer: span for closer, span in long_spans.items() if closer not in above}
+    return _first_open(language, long_spans.values(), above), undecided
 
 
 @lru_cache(maxsize=8)
@@ -73,7 +74,7 @@ def _read_above(
     return above[cut:], start, scan(language, above[cut:], start)
 
 
-def _first_open(language: Language, spans: tuple[Span, ...], text: str) -> Stack:
+def _first_open(language: Language, spans: Iterable[Span], text: str) -> Stack:
     span = next((each for each in spans if starts_inside(language, each, text)), None)
     return (Opening("", 0, span),) if span else ()
 
@@ -89,11 +90,12 @@ def _has_lone_closer(language: Language, text: str, opener: str, closer: str) ->
 def _has_odd_quote(language: Language, text: str, opener: str, closer: str) -> bool:
     """Quotes open and close by turns, so each one that stands alone on its line has a vote."""
     votes, sign, witnesses, at = 0, 1, 0, text.find(opener)
-    while at >= 0 and witnesses < _WITNESS_LINES:
+    # The count ends once the votes still to come could not overturn it.
+    while at >= 0 and abs(votes) < _WITNESS_LINES - witnesses:
         start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at) % (len(text) + 1)
         line = text[start:end].replace(f"\\{closer}", "")
-        if line.count(closer) % 2 and not _is_plain_code(language, line):
-            before, _, after = line.partition(closer)
+        before, _, after = line.partition(closer)
+        if line.count(closer) % 2 and not (before.strip() and _is_plain_code(language, line)):
             line_above = text[text.rfind("\n", 0, max(start - 1, 0)) + 1 : start]
             votes += sign * _closes(line_above, before, after)
             sign, witnesses = -sign, witnesses + 1

@@ -12,8 +12,8 @@ def cut_surplus_closers(output: Output) -> Output:
     cuts = list(result.exits)
     if cuts and _span_is_closed_below(site):
         return output.with_text(text[: cuts[0]].rstrip())
-    if site.language.paired:
-        # What a closer at the start of a line belongs to can be too far up to see.
+    # A closer's opener can be too far up to see, if it starts a line or follows a long string.
+    if site.language.paired and not site.around.start:
         cuts += [at for at in result.strays if _follows_code(site.pause.line_before + text[:at])]
     if output.overtypes or not cuts:
         return output

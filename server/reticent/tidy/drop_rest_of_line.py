@@ -19,9 +19,8 @@ def drop_rest_of_line(output: Output) -> Output:
     site, text = output.site, output.text
     if site.at_line_end:
         return output
-    for start in chain(
-        _closing_mark(site, text), _repetitions(text, site.pause.line_after.rstrip())
-    ):
+    rest = site.pause.line_after.rstrip()
+    for start in chain(_repetitions(text, rest), _closing_mark(site, text)):
         gain = balance(site, text).faults - balance(site, text[:start]).faults
         if gain > 0 or (gain == 0 and _unpaired(text[:start]) <= _unpaired(text)):
             return output.with_text(text[:start])
