@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from reticent.home import Home
 from reticent.telemetry.store import read_store
@@ -30,7 +31,7 @@ def eventually(condition):
 
 class Editor:
     def __init__(self, home, folder=None, settings=None, *, extension=True, capabilities=None):
-        self.home = Home(home)
+        self.home = Home(Path(home))
         self.folder = folder
         self.notifications = []
         self._ids = count(1)

@@ -49,7 +49,7 @@ class WorkspaceIndex:
         before, after = backwards(pause.prefix), backwards(pause.suffix)
         line = pause.position.line
         known = range(line - pause.prefix.count("\n"), line + pause.suffix.count("\n") + 1)
-        found = nearby_matches(before, after, pause.language)
+        found = nearby_matches(before, after)
         for text in self._texts:
             found += text.matches(before, key_of(pause.uri), known)
         return found

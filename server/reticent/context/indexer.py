@@ -51,12 +51,11 @@ class Indexer:
 
         self._submit(update)
 
-    def files_changed(self, paths: Collection[Path]) -> None:
+    def files_changed(self, paths: Collection[Path]) -> Future[None]:
         """Files or whole folders were created, changed or deleted."""
         if any(path.name == ".gitignore" and self._exclusions.folder_of(path) for path in paths):
-            self.build()
-        else:
-            self._submit(lambda: self.index.update(self._reread(paths)))
+            return self.build()
+        return self._submit(lambda: self.index.update(self._reread(paths)))
 
     def close(self) -> None:
         self._stopping.set()

@@ -36,7 +36,6 @@ class Match(NamedTuple):
     """The rest of its line."""
     distance: int | None
     """Bytes from the cursor, if it is in the code around the cursor."""
-    language: str
 
 
 def backwards(text: str) -> bytes:
@@ -53,13 +52,13 @@ def _longest(data: bytes, places: NDArray[np.intp], context: bytes) -> Iterator[
     return zip(places[best].tolist(), lengths[best].tolist(), strict=True)
 
 
-def _match(data: bytes, place: int, length: int, distance: int | None, language: str) -> Match:
+def _match(data: bytes, place: int, length: int, distance: int | None) -> Match:
     line = data[max(0, place - MAX_CONTINUATION_BYTES) : place].rpartition(b"\n")[2]
     continuation = line[::-1].decode(errors="ignore").rstrip()
-    return Match(length, data[place + length], continuation, distance, language)
+    return Match(length, data[place + length], continuation, distance)
 
 
-def nearby_matches(before: bytes, after: bytes, language: str) -> list[Match]:
+def nearby_matches(before: bytes, after: bytes) -> list[Match]:
     """Matches in the code around the cursor, which changes too often to be worth sorting.
 
     `before` and `after` are backwards. The cursor's own line is no match for itself.
@@ -79,7 +78,7 @@ def nearby_matches(before: bytes, after: bytes, language: str) -> list[Match]:
         else:
             places = places[longer]
     return [
-        _match(data, place, length, abs(place - cursor), language)
+        _match(data, place, length, abs(place - cursor))
         for place, length in _longest(data, places[: 4 * NEIGHBOURS], context)
     ]
 
@@ -91,7 +90,6 @@ class SortedText:
     data: bytes
     order: NDArray[np.int32]
     keys: dict[str, int]
-    languages: tuple[str, ...]
     ends: NDArray[np.intp]
     newlines: NDArray[np.intp]
     current: NDArray[np.bool_]
@@ -105,7 +103,6 @@ class SortedText:
             data=data,
             order=divsufsort(data)[len(_PADDING) :],
             keys={key: number for number, key in enumerate(files)},
-            languages=tuple(file.language for file in files.values()),
             ends=np.cumsum([len(part) for part in parts], dtype=np.intp),
             newlines=np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")),
             current=np.ones(len(files), np.bool_),
@@ -131,9 +128,8 @@ class SortedText:
         if (own := self.keys.get(key)) is not None:
             lines = self.newlines.searchsorted(self.ends[own]) - self.newlines.searchsorted(places)
             usable &= (owners != own) | (lines <= known_lines.start) | (lines > known_lines.stop)
-        owner_of = dict(zip(places.tolist(), owners.tolist(), strict=True))
         return [
-            _match(data, place, length, None, self.languages[owner_of[place]])
+            _match(data, place, length, None)
             for place, length in _longest(data, places[usable], context)
             if length
         ]

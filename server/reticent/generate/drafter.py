@@ -43,8 +43,9 @@ class Drafter:
 
     async def draft(self, pause: Pause, source: str, gives_up: GivesUp | None) -> Draft:
         if self.model is None or source == self._workspace.source:
-            draft = await write_draft(self._workspace, Prompt(pause))
-            return replace(draft, model_calls=1, model_tokens=len(draft.tokens))
+            # It ends by itself, and all at once, so there is nothing to gain by stopping it.
+            tokens = tuple([token async for token in self._workspace.generate(Prompt(pause))])
+            return Draft(Prompt(pause), tokens, model_calls=1, model_tokens=len(tokens))
         prompt = self._prompt(pause)
         if not self._cache.find(prompt):
             await self._settle_prefetch(prompt)

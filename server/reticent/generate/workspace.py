@@ -4,20 +4,22 @@ import math
 from collections.abc import AsyncGenerator, Sequence
 
 from reticent.context.index import WorkspaceIndex
+from reticent.gate.library import WORKSPACE
+from reticent.gate.utility import seconds_saved
 from reticent.generate.generator import Prompt, Token
 from reticent.generate.workspace_votes import Vote, votes
 
-SOURCE = "workspace"
-
 # Past this, no longer suggestion can be the best one.
 HOPELESS = 0.01
-# A finished line is easier to judge than a fragment, and leaves no cursor to move.
+# A finished line is easier to judge than a fragment, and can be taken a word at a time. On the
+# tuning repositories this costs 2% of the time saved, and makes 71% whole lines instead of 43%.
 WHOLE_LINE_BONUS = 1.5
 _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "`": "`"}
+_PHRASE_ENDS = frozenset(["_", *_CLOSERS.values()])
 
 
 class WorkspaceGenerator:
-    source = SOURCE
+    source = WORKSPACE
     waiting_for = None
 
     def __init__(self, index: WorkspaceIndex) -> None:
@@ -33,14 +35,16 @@ class WorkspaceGenerator:
                 break
         if not (chosen := line[: _best_length(line, len(pause.selected))]):
             return
-        first, *rest = chosen
+        (first, *rest), following = chosen, line[len(chosen) :]
         evidence = {
             "match_length": first.signs.length,
             "match_agreement": first.signs.share,
             "match_voters": first.signs.voters,
             "match_nearby": first.signs.nearby,
             "match_weakest_agreement": min(vote.signs.share for vote in chosen),
-            "match_ends_line": float(len(chosen) < len(line) and not line[len(chosen)].token),
+            "match_ends_line": float(bool(following) and not following[0].token),
+            "match_goes_on": following[0].probability if following else math.nan,
+            "match_last_voters": chosen[-1].signs.voters,
         }
         yield Token(first.token, math.log(first.probability), evidence)
         for vote in rest:
@@ -51,8 +55,8 @@ class WorkspaceGenerator:
 
 
 def _best_length(line: Sequence[Vote], selected: int) -> int:
-    """How many tokens to suggest: as many as save the most typing, on average."""
-    best, best_worth = 0, 0.0
+    """How many tokens to suggest: as many as are expected to save the most time."""
+    best, best_worth = 0, -math.inf
     confidence, chars = 1.0, 0
     unclosed: list[str] = []
     for count, vote in enumerate(line, 1):
@@ -66,10 +70,11 @@ def _best_length(line: Sequence[Vote], selected: int) -> int:
         elif mark in _CLOSERS:
             unclosed.append(_CLOSERS[mark])
         ends_line = count < len(line) and not line[count].token
-        if (unclosed and not ends_line) or chars <= selected:
+        ends_phrase = not unclosed and (mark.isalnum() or mark in _PHRASE_ENDS)
+        # Accepting takes a keystroke too, so a single character saves nothing.
+        if not (ends_line or ends_phrase) or chars <= max(selected, 1):
             continue
-        # Accepting takes a keystroke too.
-        worth = confidence * (chars - 1) * (WHOLE_LINE_BONUS if ends_line else 1)
+        worth = seconds_saved(chars, confidence * (WHOLE_LINE_BONUS if ends_line else 1))
         if worth > best_worth:
             best, best_worth = count, worth
     return best

@@ -9,20 +9,18 @@ from typing import NamedTuple
 from reticent.context.matches import Match
 from reticent.text.pause import Pause
 
-_TOKEN = re.compile(r"\s*(?:\w+|.)|")
-_WORD_AT_END = re.compile(r"\w*$")
+_TOKEN = re.compile(r"\s*(?:\w+|.)")
+_WORD_AT_END = re.compile(r"\w*\Z")
 MAX_WORD_CHARS = 64
 
 # A match's weight grows as this power of its length,
-LENGTH_POWER = 2.5
-# is multiplied by up to this when it is close to the cursor, half as much this many bytes away,
-NEARBY_BOOST, NEARBY_BYTES = 30.0, 1500
-# and by this when it is in another language.
-OTHER_LANGUAGE = 0.2
+LENGTH_POWER = 4.0
+# and is this much greater next to the cursor, or half as much this many bytes away.
+NEARBY_BOOST, NEARBY_BYTES = 30.0, 600
 
 
 class Signs(NamedTuple):
-    """What speaks for a token. `benchmarks.workspace_generator --fit` fits their weights."""
+    """What speaks for a token. `benchmarks.workspace_confidence --fit` fits their weights."""
 
     constant: float
     share: float
@@ -39,7 +37,20 @@ class Signs(NamedTuple):
     first_length: float
 
 
-WEIGHTS = Signs(-2.0, 0.5, 0.0, 0.6, 0.1, 0.3, 0.0, 1.0, 0.0, -0.8, 0.5, 0.0)
+WEIGHTS = Signs(
+    constant=-3.743,
+    share=0.72,
+    weight=-0.135,
+    length=1.332,
+    voters=0.601,
+    nearby=0.684,
+    is_first=1.453,
+    finishes_word=0.679,
+    typed_of_word=0.217,
+    is_word=-0.412,
+    is_line_end=-0.236,
+    first_length=-0.555,
+)
 
 
 class Vote(NamedTuple):
@@ -62,7 +73,7 @@ class _Voter(NamedTuple):
 def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
     """The likeliest tokens up to the line's end, each given the ones before it."""
     word = _WORD_AT_END.findall(pause.prefix[-MAX_WORD_CHARS:])[0]
-    voters = [_voter(match, pause) for match in matches if _starts_alike(match, word)]
+    voters = [_voter(match) for match in matches if _starts_alike(match, word)]
     # With the suggest list open, only what extends its selection can be displayed.
     extending = [voter for voter in voters if voter.continuation.startswith(pause.selected)]
     selected = pause.selected if extending else ""
@@ -71,7 +82,8 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
         camps: dict[str, list[_Voter]] = defaultdict(list)
         weights: dict[str, float] = defaultdict(float)
         for voter in voters:
-            token = _TOKEN.match(voter.continuation, len(done))[0]  # type: ignore[index]
+            found = _TOKEN.match(voter.continuation, len(done))
+            token = found[0] if found else ""
             camps[token].append(voter)
             weights[token] += voter.boost * (voter.length + len(done)) ** LENGTH_POWER
         options = [
@@ -80,11 +92,12 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
             if len(done) >= len(selected)
             or any(voter.continuation.startswith(selected) for voter in camp)
         ]
-        token = max(options, key=weights.__getitem__)
+        # That the line ends at the cursor is no suggestion, though it counts against any other.
+        token = max(options, key=lambda token: (bool(token or done), weights[token]))
         voters = camps[token]
         share = weights[token] / sum(weights.values())
         length = math.log(max(voter.length for voter in voters) + len(done))
-        finishes_word = bool(not done and word and token[:1].isalnum())
+        finishes_word = bool(not done and word and _is_word(token[:1]))
         yield Vote(
             token,
             Signs(
@@ -97,7 +110,7 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
                 is_first=float(not done),
                 finishes_word=float(finishes_word),
                 typed_of_word=math.log(len(word)) if finishes_word else 0.0,
-                is_word=float(token[-1:].isalnum()),
+                is_word=float(_is_word(token[-1:])),
                 is_line_end=float(not token),
                 first_length=0.0 if done else length,
             ),
@@ -110,12 +123,15 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
 def _starts_alike(match: Match, word: str) -> bool:
     """`ba` typed so far is the start of `bar`, not the middle of `foobar`."""
     size = len(word.encode(errors="replace"))
-    broke_in_word = chr(match.preceded_by).isalnum() or match.preceded_by == ord("_")
-    return match.length > size or (match.length == size and not broke_in_word)
+    return match.length > size or (match.length == size and not _is_word(chr(match.preceded_by)))
 
 
-def _voter(match: Match, pause: Pause) -> _Voter:
-    boost = 1.0 if match.language == pause.language else OTHER_LANGUAGE
-    if match.distance is not None:
-        boost += NEARBY_BOOST / (1 + match.distance / NEARBY_BYTES)
-    return _Voter(match.continuation, match.length, boost, match.distance is not None)
+def _is_word(character: str) -> bool:
+    return character.isalnum() or character == "_"
+
+
+def _voter(match: Match) -> _Voter:
+    if match.distance is None:
+        return _Voter(match.continuation, match.length, 1.0, is_nearby=False)
+    boost = 1 + NEARBY_BOOST / (1 + match.distance / NEARBY_BYTES)
+    return _Voter(match.continuation, match.length, boost, is_nearby=True)

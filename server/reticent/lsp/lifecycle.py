@@ -23,7 +23,7 @@ def serve(settings: object) -> None:
     """Speak LSP over stdio until the editor leaves. `settings` hold until it sends its own."""
     logging.basicConfig(format="%(levelname)s %(message)s", level=logging.INFO)
     # These log whole messages and addresses, with the code and passwords in them.
-    for library in ("pygls", "httpx", "httpcore"):
+    for library in ("pygls", "httpx2", "httpcore2"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     sys.setswitchinterval(SWITCH_SECONDS)
 

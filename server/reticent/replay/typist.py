@@ -32,7 +32,7 @@ def type_changes(
 
 
 def _patches(old: str, new: str, moved: Set[str]) -> Iterator[Patch]:
-    before, after = old.split("\n"), new.split("\n")
+    before, after = old.split("\n")[:-1], new.split("\n")[:-1]
     offset = 0  # Of the first line that is not yet as it will be.
     for kind, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
         was, now = before[i:j], after[k:m]

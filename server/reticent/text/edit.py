@@ -1,6 +1,7 @@
 """One change to a document."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from rapidfuzz.distance import Postfix, Prefix
 
@@ -17,15 +18,15 @@ class Edit:
     removed: str
     inserted: str
 
-    @property
+    @cached_property
     def old_end(self) -> Position:
         return self.start.after(self.removed)
 
-    @property
+    @cached_property
     def new_end(self) -> Position:
         return self.start.after(self.inserted)
 
-    @property
+    @cached_property
     def is_keystroke(self) -> bool:
         """Whether one key can have done this, given that editors close pairs and indent."""
         if self.inserted.strip():

@@ -1,6 +1,7 @@
 """A stretch of a document, followed through edits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from reticent.text.edit import Edit
 from reticent.text.pause import Position
@@ -11,7 +12,7 @@ class Span:
     start: Position
     text: str
 
-    @property
+    @cached_property
     def end(self) -> Position:
         return self.start.after(self.text)
 
@@ -44,9 +45,9 @@ class Span:
 
     def moved(self, edit: Edit) -> "Span":
         """The span after an edit that stays outside it."""
-        if self.start < edit.old_end:
-            return self
         old, new = edit.old_end, edit.new_end
+        if self.start < old or old.line == new.line != self.start.line:
+            return self
         line, column = self.start
         if line == old.line:
             column += new.column - old.column

@@ -1,0 +1,104 @@
+"""What the gate does to simulated typing, beside no gate and a plain confidence threshold."""
+
+import asyncio
+import math
+from dataclasses import astuple
+
+import click
+import numpy as np
+
+from benchmarks.replaying import generator_for, play, replay_options, traces_in
+from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy, Term
+from reticent.gate.library import activate
+from reticent.gate.thresholds import OperatingPoint, Thresholds
+from reticent.replay.player import Totals
+from reticent.settings import GateSettings, LearningSettings, Settings
+from reticent.telemetry.record import Decision
+
+FROZEN = LearningSettings(automatic=False)
+THRESHOLDS = (0.01, 0.03, 0.1, 0.2, 0.3, 0.45, 0.6)
+
+
+def confidence_gate(threshold):
+    """Hides what the generator itself gives less than this probability."""
+    term = Term("logprob_sum", 1.0, math.asinh(math.log(threshold)), -99.0, 99.0)
+    point = OperatingPoint(Thresholds(t2=0.5), objective=1, hidden=1, rejected=1, lost=0)
+    policies = {ANY_SOURCE: Policy(Calibration(), Calibration(), (point,))}
+    return GateFile(FORMAT, "confidence", policies, Model(0.0, (), ()), Model(0.0, (term,), ()))
+
+
+def total(players):
+    return Totals(*np.sum([astuple(player.totals) for player in players], axis=0).tolist())
+
+
+def promises(decisions):
+    """By replay's ground truth: the share hidden, of those rejected, and of characters lost."""
+    is_held = np.array(
+        [each.decision in (Decision.SKIP, Decision.HIDE) and not each.audited for each in decisions]
+    )
+    taken = np.array([each.chars_taken for each in decisions])
+    rejected = (taken[is_held] == 0).mean() if is_held.any() else math.nan
+    return is_held.mean(), rejected, taken[is_held].sum() / taken.sum()
+
+
+def report(name, gated, ungated):
+    on, off = total(gated), total(ungated)
+    hidden, rejected, lost = promises([each for player in gated for each in player.labelled])
+    print(
+        f"| {name} | {off.shown:,} | {on.chars_saved / off.chars_saved:.1%} "
+        f"| {1 - on.wrong_shown / off.wrong_shown:.1%} | {hidden:.1%} | {rejected:.1%} "
+        f"| {lost:.1%} | {1 - on.model_calls / off.model_calls:.1%} | {1 - on.tokens / off.tokens:.1%} |",
+        flush=True,
+    )
+
+
+async def measure(inputs, gguf, settings, against_confidence):
+    async with generator_for(gguf) as model:
+        source = model.source if model else "workspace"
+        print(f"| {source} | Ungated shown | Characters kept | Wrong removed | Held back ", end="")
+        print("| Rejected of those | Lost by decision | Fewer calls | Fewer tokens |")
+        gated, ungated = [], []
+        for name, traces in inputs.items():
+            off = Settings(gate=GateSettings(mode="off"), learning=FROZEN)
+            ungated.append(await play(traces, off, model))
+            gated.append(await play(traces, settings, model))
+            report(name, gated[-1:], ungated[-1:])
+        report("All", gated, ungated)
+        if against_confidence:
+            await beside_confidence(inputs, model, source, total(gated), total(ungated))
+
+
+async def beside_confidence(inputs, model, source, gated, ungated):
+    """Raise the threshold until it loses as many characters as the gate, and interpolate."""
+    curve = [ungated]
+    plain = Settings(gate=GateSettings(audit=False), learning=FROZEN)
+    for threshold in THRESHOLDS:
+
+        def prepare(home, threshold=threshold):
+            activate(confidence_gate(threshold), home, source)
+
+        curve.append(total([await play(each, plain, model, prepare) for each in inputs.values()]))
+        if curve[-1].chars_saved <= gated.chars_saved:
+            break
+    ends = curve[:-3:-1]
+    saved, wrong = [each.chars_saved for each in ends], [each.wrong_shown for each in ends]
+    alike = np.interp(gated.chars_saved, saved, wrong)
+    print(
+        f"Saving as many characters, a confidence threshold shows {alike:,.0f} wrong suggestions "
+        f"and the gate {gated.wrong_shown:,}: {1 - gated.wrong_shown / alike:.1%} fewer."
+    )
+
+
+@click.command(help=__doc__)
+@replay_options
+@click.option("--audit/--no-audit", default=True)
+@click.option("--learn/--frozen", default=True)
+@click.option("--against-confidence", is_flag=True)
+def main(inputs, commits, edits, gguf, audit, learn, against_confidence):
+    traces = {path.name: traces_in(path, commits, edits) for path in inputs}
+    settings = Settings(gate=GateSettings(audit=audit), learning=LearningSettings(learn))
+    asyncio.run(measure(traces, gguf, settings, against_confidence))
+
+
+if __name__ == "__main__":
+    main()

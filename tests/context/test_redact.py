@@ -1,0 +1,45 @@
+import pytest
+
+from reticent.context.redact import redact
+
+RANDOM = "a8Fk29dLq0Zx7Pm3Rt5Vb1Nc6Hy4Jw2Es9Ug"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f'API_KEY = "{RANDOM[:20]}"',
+        f"export GITHUB=ghp_{RANDOM}",
+        f'client = Client("sk-proj-{RANDOM[:18]}")',
+        'const dbPassword: string = "correct-horse";',
+        f'  "accessToken": "{RANDOM[:16]}",',
+        f"secret_key: {RANDOM[:16]}",
+        'url = "postgres://admin:hunter2@db/shop"',
+        f'headers = {{"Authorization": "Bearer {RANDOM[:20]}"}}',
+        f"aws(AKIA{RANDOM[:16].upper()})",
+        f'İ = connect("{RANDOM}")',
+    ],
+)
+def test_a_line_with_a_secret_is_left_empty(line):
+    assert redact(f"above\n{line}\nbelow") == "above\n\nbelow"
+
+
+def test_a_private_key_goes_whole():
+    key = "-----BEGIN RSA PRIVATE KEY-----\nabc\ndef\n-----END RSA PRIVATE KEY-----"
+    assert redact(f"k = '''{key}'''\nx = 1").split() == ["k", "=", "'''", "-----'''", "x", "=", "1"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "token = self.lexer.next_token()",
+        'api_key = os.environ["API_KEY"]',
+        "password = getpass.getpass()",
+        "sorted(rows, key=operator.itemgetter(1))",
+        "task_queue_with_a_long_name.put(1)",
+        'key = "description"',
+        'url = f"https://{user}:{password}@{host}"',
+    ],
+)
+def test_ordinary_code_stays(line):
+    assert redact(line) == line
