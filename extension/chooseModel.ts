@@ -119,7 +119,10 @@ async function download(cli: Cli, offer: Offer): Promise<Backend | undefined> {
 }
 
 async function pickFile(): Promise<Backend | undefined> {
-  const files = await vscode.window.showOpenDialog({ filters: { "GGUF model": ["gguf"] } });
+  const files = await vscode.window.showOpenDialog({
+    title: "Choose Model",
+    filters: { "GGUF model": ["gguf"] },
+  });
   return files?.[0] && { kind: "embedded", model: files[0].fsPath };
 }
 

@@ -22,7 +22,6 @@ ADVICE = {
     r"ensurepip|No module named '?venv": (
         "This Python has no venv module. On Debian or Ubuntu, run `sudo apt install python3-venv`."
     ),
-    r"libomp\.dylib": "XGBoost needs the OpenMP runtime. Run `brew install libomp`.",
     r"No space left": "The disk is full. Reticent needs about 500 MB.",
     r"DO NOT MATCH THE HASHES": (
         "A download is not the file that was pinned. Run `pip cache purge`, and check your "
@@ -65,7 +64,6 @@ def install(folder: Path, requirements: Path, package: Path) -> Path:
         _step("Downloading dependencies", *pip, *repair, "--only-binary=:all:", "-r", requirements)
         how = "--editable" if package.is_dir() else "--force-reinstall"
         _step("Installing Reticent", *pip, how, package)
-        _step("Checking the installation", python, "-c", "import reticent.cli, xgboost")
         stamp.write_text(wanted)
     return python
 

@@ -42,8 +42,9 @@ test("a download needs consent, and one that fails changes nothing", async ({
 });
 
 test("a file that is no model is refused", async ({ editor, installation }) => {
+  installation.write("notes.gguf", "not a model");
   await editor.pick("A GGUF file");
-  await editor.answer("OK", installation.write("notes.gguf", "not a model"));
+  await editor.pick("notes.gguf");
   await expect(editor.notification(/GGUF/)).toBeVisible();
   expect(installation.settings()).not.toHaveProperty(["reticent.backend.kind"]);
 });

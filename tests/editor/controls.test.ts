@@ -20,6 +20,7 @@ test("a snooze is quiet until it is ended", async ({ editor, model }) => {
   await editor.status.click();
   await editor.pick("Resume");
   await expect(editor.status).not.toContainText("paused");
+  await editor.press("Control+1");
   await editor.type(" ");
   await editor.shows("a = 1\nb = ‹two()›");
   expect(model.requests.filter(({ body }) => body.includes('a = "'))).toEqual([]);

@@ -32,11 +32,11 @@ test("a block is accepted in a CRLF file", async ({ editor, model, logs }) => {
 });
 
 test("an untitled file gets suggestions", async ({ editor, model, logs }) => {
-  model.script({ "1 + ": "1 = 2" });
+  model.script({ "1 + ": "one more" });
   await editor.run("File: New Untitled Text File");
   await expect(editor.page.locator(".tab.active.selected")).toContainText("Untitled");
   await editor.type("1 + ");
-  await editor.shows("1 + ‹1 = 2›");
+  await editor.shows("1 + ‹one more›");
   await editor.press("Tab");
   await logs({ outcome: "accepted" });
 });
@@ -84,7 +84,10 @@ test("another assistant is mentioned, and nothing of its is ours", async ({
   await editor.type(" ");
   await editor.reads("a = ‹from_the_neighbour()›");
   await editor.press("Tab");
+  // This time ours comes late for certain. A near tie can't be told from a win.
+  model.delay = editor.reads(/b = ‹from_the_neighbour\(\)›/);
   await editor.type("\nb = ");
+  await model.delay;
   await editor.reads(/b = ‹from_the_neighbour\(\)›/);
   await editor.press("Escape");
 

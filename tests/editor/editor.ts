@@ -22,7 +22,7 @@ export class Editor {
     this.status = page.locator('[id="reticent.reticent.status"]');
     this.suggestList = page.locator(".suggest-widget.visible");
     this.picker = page.locator(".quick-input-widget");
-    this.code = page.locator(".editor-group-container.active .monaco-editor.focused .view-lines");
+    this.code = page.locator(".monaco-editor.focused .view-lines");
   }
 
   static async open(browser: Browser, installation: Installation): Promise<Editor> {

@@ -80,16 +80,19 @@ export const test = base.extend<PerTest, PerSuite>({
     console.log(installation.log().slice(-3000));
   },
 
-  logs: async ({ installation }, use) => {
-    const since = Date.now();
-    await use(async (row) => {
-      let rows: Row[] = [];
-      await expect
-        .poll(async () => (rows = await installation.rows(since)))
-        .toContainEqual(expect.objectContaining(row));
-      return rows;
-    });
-  },
+  logs: [
+    async ({ installation }, use) => {
+      const since = Date.now();
+      await use(async (row) => {
+        let rows: Row[] = [];
+        await expect
+          .poll(async () => (rows = await installation.rows(since)))
+          .toContainEqual(expect.objectContaining(row));
+        return rows;
+      });
+    },
+    { auto: true },
+  ],
 });
 
 export { expect };

@@ -34,11 +34,12 @@ test("a suggestion that the gate held back appears on the override", async ({ ed
 
 test("export, then retrain, changes the active gate", async ({ editor, installation }) => {
   await editor.run("Reticent: Retrain the Gate");
-  await expect(editor.notification(/needs/)).toBeVisible();
+  await expect(editor.notification("Training needs")).toBeVisible();
 
   await installation.simulateUse(1);
   const file = join(installation.root, "exported.jsonl");
   await editor.run("Reticent: Export Telemetry");
+  await expect(editor.picker.locator(".quick-input-box input")).toHaveValue(/reticent\.parquet$/);
   await editor.answer("Export Telemetry", file);
   await expect(editor.notification("without code")).toBeVisible();
   expect(readFileSync(file, "utf8")).toContain('"outcome":"accepted"');

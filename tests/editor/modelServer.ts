@@ -11,6 +11,8 @@ export class ModelServer {
   requests: { body: string; authorization?: string }[] = [];
   /** It stands in for Hugging Face too, and answers with this file for any GGUF. */
   weights?: string;
+  /** No completion is answered until this is settled. */
+  delay: Promise<unknown> = Promise.resolve();
   private replies: Record<string, string> = {};
   private readonly http = createServer((request, response) => void this.answer(request, response));
 
@@ -43,6 +45,7 @@ export class ModelServer {
       response.end(JSON.stringify({ data: [{ id: "coder-base" }, { id: "llama-3-8b-instruct" }] }));
       return;
     }
+    await Promise.allSettled([this.delay]);
     const { prompt } = JSON.parse(body || "{}") as { prompt?: string };
     const choices = [{ text: this.continuation(prompt ?? ""), finish_reason: "stop" }];
     response.setHeader("content-type", "text/event-stream");

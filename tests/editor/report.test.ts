@@ -4,7 +4,9 @@ import { expect, test } from "./fixtures";
 
 async function openReport(editor: Editor): Promise<FrameLocator> {
   await editor.run("Reticent: Show Report");
-  return editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  return editor.page
+    .frameLocator("iframe.webview[src*='extensionId=reticent']")
+    .frameLocator("#active-frame");
 }
 
 test.afterEach(({ editor }) => editor.run("View: Close Editor"));

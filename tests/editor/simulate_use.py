@@ -7,7 +7,6 @@ from dataclasses import replace
 from benchmarks.simulated_use import fill, simulate_use
 from reticent.home import Home
 from reticent.telemetry.database import open_store
-from reticent.telemetry.erase import allow_records_from
 
 DAY = 24 * 3600
 
@@ -15,5 +14,6 @@ home = Home.locate()
 records = simulate_use(int(sys.argv[1]), features=4).records
 shift = ((time.time() - records[-1].time) // DAY - 1) * DAY
 with open_store(home) as connection:
-    allow_records_from(connection, 0)
+    # The store refuses what dates from before the last `forget`.
+    connection.execute("UPDATE owner SET forgotten_until = NULL")
 fill(home, [replace(record, time=record.time + shift) for record in records])

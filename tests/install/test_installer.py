@@ -30,15 +30,10 @@ class Bundle:
     def __init__(self, folder, environment):
         self.folder, self.environment = folder, environment
         self.requirements = folder / "requirements.txt"
-        self.package = wheel(
-            folder, "reticent", {"reticent/__init__.py": "", "reticent/cli.py": ""}
-        )
-        self.depend_on(f"# {folder}")
-
-    def depend_on(self, xgboost):
-        dependency = wheel(self.folder, "xgboost", {"xgboost.py": xgboost})
+        self.package = wheel(folder, "reticent", {"reticent.py": "import dependency"})
+        dependency = wheel(folder, "dependency", {"dependency.py": f"# {folder}"})
         digest = hashlib.sha256(dependency.read_bytes()).hexdigest()
-        self.requirements.write_text(f"xgboost==1 --hash=sha256:{digest}\n")
+        self.requirements.write_text(f"dependency==1 --hash=sha256:{digest}\n")
 
     def start(self, **variables):
         offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": self.folder.as_uri()}
@@ -53,7 +48,7 @@ class Bundle:
 
     def succeeds(self):
         python, steps = self.start().communicate()
-        subprocess.run([python.strip(), "-I", "-c", "import reticent, xgboost"], check=True)
+        subprocess.run([python.strip(), "-I", "-c", "import reticent"], check=True)
         return steps
 
     def advice(self, **variables):
@@ -90,7 +85,7 @@ def test_of_two_windows_at_once_one_installs_and_both_get_the_python(bundle):
 
 def test_half_a_package_from_an_install_that_was_cut_off_is_repaired(bundle):
     bundle.succeeds()
-    next(bundle.environment.rglob("xgboost.py")).unlink()
+    next(bundle.environment.rglob("dependency.py")).unlink()
     (bundle.environment / "reticent-installed").write_text("")
     bundle.succeeds()
 
@@ -108,12 +103,11 @@ def test_a_download_that_is_not_the_pinned_file_is_refused(bundle):
     assert "not the file that was pinned" in bundle.advice()
 
 
-def test_a_missing_wheel_or_libomp_is_named_and_a_retry_works(bundle):
+def test_a_missing_wheel_is_named_and_a_retry_works(bundle):
+    pins = bundle.requirements.read_text()
     bundle.requirements.write_text("absent==1\n")
     assert "no wheel for this Python" in bundle.advice()
-    bundle.depend_on("raise OSError('Library not loaded: @rpath/libomp.dylib')")
-    assert "brew install libomp" in bundle.advice()
-    bundle.depend_on("")
+    bundle.requirements.write_text(pins)
     bundle.succeeds()
 
 
