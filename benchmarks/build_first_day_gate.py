@@ -47,7 +47,7 @@ async def build(repositories, gguf):
     async with generator_for(gguf) as model:
         for _ in range(2):
             source, table = await labelled(repositories, model, gate)
-            fit = fit_gate(table, recipe_for({source}, simulated=True, from_prior=False))
+            fit = fit_gate(table, recipe_for({source}, simulated=True))
             gate = fit.gate
     point = choose(gate.policies[source].frontier, GateSettings())
     print(f"{source}: {len(table):,} simulated decisions. Out of fold by repository:")

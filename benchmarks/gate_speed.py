@@ -152,7 +152,9 @@ def retrain(rows: int) -> None:
     columns["person"] = np.array([str(n) for n in range(535)], object)[np.arange(rows) % 535]
     columns["chars"] = random.integers(1, 80, rows, np.int32)
     columns["chars_taken"] = columns["chars"] * accepted
-    recipe = recipe_for({"simulated"}, simulated=False, from_prior=True)
+    recipe = recipe_for(
+        {"simulated"}, simulated=False, prior=read_gate(SHIPPED / "language-model.json")
+    )
     cpu = time.process_time()
     seconds = timed(lambda: fit_gate(Table(columns, names, features), recipe))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20

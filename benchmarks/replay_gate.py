@@ -47,7 +47,8 @@ def report(name, gated, ungated):
     print(
         f"| {name} | {off.shown:,} | {on.chars_saved / off.chars_saved:.1%} "
         f"| {1 - on.wrong_shown / off.wrong_shown:.1%} | {hidden:.1%} | {rejected:.1%} "
-        f"| {lost:.1%} | {1 - on.model_calls / off.model_calls:.1%} | {1 - on.tokens / off.tokens:.1%} |",
+        f"| {lost:.1%} | {1 - on.model_calls / off.model_calls:.1%} "
+        f"| {1 - on.tokens / off.tokens:.1%} |",
         flush=True,
     )
 

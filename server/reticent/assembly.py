@@ -15,6 +15,7 @@ from reticent.generate.drafter import Drafter
 from reticent.generate.generator import Generator
 from reticent.generate.workspace import WorkspaceGenerator
 from reticent.home import Home
+from reticent.learn.schedule import Schedule
 from reticent.settings import BackendSettings, Settings
 from reticent.telemetry.decisions import Decisions
 from reticent.telemetry.ledger import Ledger
@@ -60,7 +61,8 @@ class Assembly:
         self.home = home
         self.clock = clock
         self.audit = Audit(chance)
-        self._ledger = Ledger([self.audit, *recorders], chance)
+        self.schedule = Schedule(self.audit.outcomes)
+        self._ledger = Ledger([self.audit, self.schedule, *recorders], chance)
         self.outcomes = Outcomes(self._ledger)
 
     def engine(

@@ -31,6 +31,10 @@ class Home:
     def models(self) -> Path:
         return self.root / "models"
 
+    def create_gates(self) -> None:
+        self.create()
+        self.gates.mkdir(OWNER_ONLY, exist_ok=True)
+
     def create(self) -> None:
         """Call before writing anything, so that no other user can read what is written."""
         self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)

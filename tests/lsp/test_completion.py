@@ -167,4 +167,5 @@ def test_todays_counts_outlast_a_restart(start):
     counts = {"shown": 1, "accepted": 1, "hidden": 0, "skipped": 0}
     eventually(lambda: editor.status["today"] == counts)
     editor.open("a.py", TYPED).ghost()
+    editor.hint("escape")
     eventually(lambda: editor.status["today"] == counts | {"shown": 2})

@@ -81,8 +81,8 @@ def test_a_sure_hide_stops_the_model_and_the_override_finishes(start, home, mode
     buffer = editor.open("a.py", "total = ")
     assert (buffer.ghost(), buffer.ghost(override=True)) == (None, line)
     hidden, forced = editor.stored()
-    assert (hidden["decision"], hidden["tokens"]) == ("hide", 3)
-    assert forced["tokens"] > 3
+    assert (hidden["decision"], hidden["tokens"]) == ("hide", 1)
+    assert forced["tokens"] > 10
 
 
 def test_a_backend_that_is_down_is_reported_once_and_recovers(start, model):

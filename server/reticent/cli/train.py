@@ -34,7 +34,7 @@ def command(
     from contextlib import nullcontext
 
     from reticent.gate.file import write_gate
-    from reticent.gate.library import activate
+    from reticent.gate.library import activate, prior_gate
     from reticent.home import Home
     from reticent.learn.datasets import read_files
     from reticent.learn.fit import TooFewOutcomesError, fit_gate
@@ -54,7 +54,7 @@ def command(
     if not len(table):
         raise TooFewOutcomesError(0, 0)
     if output:
-        fit = fit_gate(table, recipe_for(set(table["source"]), simulated, from_prior=False))
+        fit = fit_gate(table, recipe_for(set(table["source"]), simulated))
         write_gate(fit.gate, output)
         _describe(fit, settings.gate)
         click.echo(f"Wrote gate {fit.gate.version} to {output}.")
@@ -63,7 +63,7 @@ def command(
     refusals, trained = [], False
     for source, rows in by_source(table):
         try:
-            fit = fit_gate(rows, recipe_for({source}, simulated, from_prior=True))
+            fit = fit_gate(rows, recipe_for({source}, simulated, prior_gate(home, source)))
         except TooFewOutcomesError as error:
             refusals.append(f"{source}: {error}")
             continue

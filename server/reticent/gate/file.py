@@ -1,8 +1,9 @@
 """A gate as it is kept on disk: one JSON file, with XGBoost's own JSON for the trees inside."""
 
+import hashlib
 import os
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
@@ -59,6 +60,8 @@ class Policy:
     stage1: Calibration
     stage2: Calibration
     frontier: tuple[OperatingPoint, ...]
+    people: dict[str, float] = field(default_factory=dict)
+    """In a team's gate, what to add to the log-odds for each person, by random id."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,16 @@ class GateFile:
 @dataclass(frozen=True)
 class _Stamp:
     format: int
+
+
+def versioned(gate: GateFile) -> GateFile:
+    """The gate, named after its content."""
+    content = msgspec.json.encode(replace(gate, version=""))
+    return replace(gate, version=hashlib.sha256(content).hexdigest()[:10])
+
+
+def with_policy(gate: GateFile, source: str, policy: Policy) -> GateFile:
+    return versioned(replace(gate, policies=gate.policies | {source: policy}))
 
 
 def read_gate(path: Path) -> GateFile:

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from reticent.errors import ReticentError
 from reticent.gate.cascade import Gate
-from reticent.gate.file import GateFile, read_gate, write_gate
-from reticent.home import OWNER_ONLY, Home
+from reticent.gate.file import ANY_SOURCE, GateFile, read_gate, write_gate
+from reticent.home import Home
 from reticent.settings import GateSettings
 
 WORKSPACE = "workspace"
@@ -26,10 +27,50 @@ def own_path(home: Home, source: str) -> Path:
     return home.gates / f"{readable}-{hashlib.sha256(source.encode()).hexdigest()[:8]}.json"
 
 
+def usable_gate(path: Path, remedy: str) -> GateFile:
+    """Raises ReticentError, ending in `remedy`, unless the file holds a gate that can score."""
+    return _loaded(path, ANY_SOURCE, GateSettings(), remedy)[0]
+
+
+def active_gate(home: Home, source: str) -> GateFile:
+    path = own_path(home, source)
+    path = path if path.exists() else shipped_path(source)
+    return usable_gate(path, _remedy(path))
+
+
+def prior_gate(home: Home, source: str) -> GateFile | None:
+    """What learning starts from: a team's gate if one was adopted, or else the shipped one."""
+    for path in (own_path(home, source).with_suffix(".prior"), shipped_path(source)):
+        # Training is one of the ways out of a damaged gate, so it can't depend on one.
+        with suppress(ReticentError):
+            return usable_gate(path, "")
+    return None
+
+
 def activate(gate: GateFile, home: Home, source: str) -> None:
-    home.create()
-    home.gates.mkdir(OWNER_ONLY, exist_ok=True)
-    write_gate(gate, own_path(home, source))
+    """The gate that was active is kept, to go back to."""
+    home.create_gates()
+    path = own_path(home, source)
+    try:
+        previous = active_gate(home, source)
+    except ReticentError:
+        previous = None
+    write_gate(gate, path)
+    if previous:
+        write_gate(previous, path.with_suffix(".previous"))
+
+
+def adopt(gate: GateFile, home: Home, source: str) -> None:
+    activate(gate, home, source)
+    write_gate(gate, own_path(home, source).with_suffix(".prior"))
+
+
+def go_back(home: Home, source: str) -> GateFile:
+    if not (path := own_path(home, source).with_suffix(".previous")).exists():
+        raise ReticentError(f"There is no earlier gate for {source}.")
+    previous = usable_gate(path, "The current gate is unchanged.")
+    activate(previous, home, source)
+    return previous
 
 
 class Gates:
@@ -61,15 +102,24 @@ class Gates:
     def _load(self, path: Path, source: str) -> Gate | str:
         """The gate, or what is wrong with it."""
         try:
-            return Gate(read_gate(path), source, self._promises)
-        except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            remedy = (
-                "Reinstall Reticent."
-                if path.parent == SHIPPED
-                else "Run `reticent train`, or delete it from the gates folder."
-            )
-            return f"The gate {path.name} can't be used: {cause}. {remedy}"
+            return _loaded(path, source, self._promises, _remedy(path))[1]
+        except ReticentError as error:
+            return str(error)
+
+
+def _loaded(path: Path, source: str, promises: GateSettings, remedy: str) -> tuple[GateFile, Gate]:
+    try:
+        file = read_gate(path)
+        return file, Gate(file, source, promises)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ReticentError(f"The gate {path.name} can't be used: {cause}. {remedy}") from error
+
+
+def _remedy(path: Path) -> str:
+    if path.parent == SHIPPED:
+        return "Reinstall Reticent."
+    return "Run `reticent train` or `reticent gate back`, or delete it from the gates folder."
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

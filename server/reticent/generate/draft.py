@@ -9,8 +9,6 @@ from reticent.text.suggestion import Likelihood, Suggestion
 from reticent.tidy.pipeline import is_finished, tidy
 
 GivesUp = Callable[[Suggestion], bool]
-# Asking costs a gate decision, and one token says too little.
-TOKENS_BETWEEN_DOUBTS = 3
 
 
 @dataclass(frozen=True)
@@ -32,11 +30,7 @@ class Draft:
             return None
         start = raw.find(tidied.text)
         kept = _tokens_within(self.tokens, len(raw) if start < 0 else start + len(tidied.text))
-        return replace(
-            tidied,
-            likelihood=Likelihood.of([each.logprob for each in kept if each.logprob is not None]),
-            evidence={name: value for each in kept for name, value in each.evidence.items()},
-        )
+        return _scored(tidied, kept)
 
 
 async def write_draft(
@@ -50,11 +44,19 @@ async def write_draft(
             raw += token.text
             if is_finished(prompt.pause, raw, prompt.block):
                 break
-            if gives_up and len(tokens) % TOKENS_BETWEEN_DOUBTS == 0:
+            if gives_up and raw.strip() and gives_up(_scored(Suggestion(raw), tokens)):
                 draft = Draft(prompt, tuple(tokens), is_whole=False)
-                if (so_far := draft.suggestion()) and gives_up(so_far):
+                if draft.suggestion():  # Or else there would be nothing to record as hidden.
                     return draft
     return Draft(prompt, tuple(tokens))
+
+
+def _scored(suggestion: Suggestion, tokens: Sequence[Token]) -> Suggestion:
+    return replace(
+        suggestion,
+        likelihood=Likelihood.of([each.logprob for each in tokens if each.logprob is not None]),
+        evidence={name: value for each in tokens for name, value in each.evidence.items()},
+    )
 
 
 def _tokens_within(tokens: Sequence[Token], chars: int) -> Sequence[Token]:

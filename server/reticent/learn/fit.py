@@ -1,10 +1,8 @@
 """Fits a whole gate: both stages, then calibration and thresholds on out-of-fold scores."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
@@ -12,12 +10,13 @@ from tqdm import tqdm
 
 from reticent.errors import ReticentError
 from reticent.gate.catalogue import CODE, TIMING, is_generators_own
-from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy
+from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy, versioned
 from reticent.gate.stage import Stage, calibrated
 from reticent.learn.frontier import Trial, cautious_frontier, frontier_of
 from reticent.learn.labels import Labels, codes_of, judged, worth_loading
 from reticent.learn.model import Capacity, Examples, fit_model, logistic, scaled, summed
 from reticent.learn.search import Floats
+from reticent.learn.team import personal_levels
 from reticent.telemetry.table import Table
 
 MIN_OF_EACH = 10
@@ -51,6 +50,8 @@ class Recipe:
     """The gate paper's λ. The rest rewards saved model calls."""
     capacity: Capacity | None = None
     """None follows the number of rows."""
+    people: bool = False
+    """Whether to fit a level for each person, as a team's gate has."""
     jobs: int = -1
 
 
@@ -81,14 +82,14 @@ def fit_gate(table: Table, recipe: Recipe = Recipe()) -> Fit:
         scores[source] = part.trial(
             calibrated(margins1[own], stage1), calibrated(margins2[own], stage2)
         )
-        policies[source] = Policy(stage1, stage2, frontier_of(scores[source], recipe.hiding_weight))
+        frontier = frontier_of(scores[source], recipe.hiding_weight)
+        people = personal_levels(scores[source], table["person"][own]) if recipe.people else {}
+        policies[source] = Policy(stage1, stage2, frontier, people)
         uncalibrated.append(
             part.trial(*(calibrated(each[own], Calibration()) for each in (margins1, margins2)))
         )
     policies[ANY_SOURCE] = Policy(Calibration(), Calibration(), cautious_frontier(uncalibrated))
-    gate = GateFile(FORMAT, "", policies, model1, model2)
-    version = hashlib.sha256(msgspec.json.encode(gate)).hexdigest()[:10]
-    return Fit(replace(gate, version=version), scores)
+    return Fit(versioned(GateFile(FORMAT, "", policies, model1, model2)), scores)
 
 
 def assign_folds(groups: NDArray[np.intp], folds: int, seed: int = 0) -> NDArray[np.intp]:

@@ -50,7 +50,7 @@ def _initialize(ls: Server, params: types.InitializeParams) -> None:
         ls.extension = experimental.get("reticent")
     if params.initialization_options:
         ls.raw_settings = params.initialization_options
-    ls.workbench = Workbench(Home.locate(), ls.report)
+    ls.workbench = Workbench(Home.locate(), ls.report, ls.warn)
     ls.configure()
 
 

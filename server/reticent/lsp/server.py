@@ -89,12 +89,15 @@ class Server(LanguageServer):
         now = status(self.workbench, self.remote, is_paused=self.is_paused)
         current = problems(self.workbench, self.remote)
         for problem in [each for each in current if each not in self._problems]:
-            log.warning("%s", problem)
-            self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, problem))
+            self.warn(problem)
         self._problems = current
         if self.extension is not None and now != self._reported:
             self.protocol.notify("reticent/status", asdict(now))
         self._reported = now
+
+    def warn(self, message: str) -> None:
+        log.warning("%s", message)
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         # An error's message may quote the document, so only its kind and place are logged.

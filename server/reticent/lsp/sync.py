@@ -80,6 +80,7 @@ def _change(ls: Server, uri: str, changes: Iterable[types.TextDocumentContentCha
         engine, workbench = ls.workbench.engine, ls.workbench
         if engine and not engine.exclusions.reason(uri, document.language):
             workbench.outcomes.note_edits(uri, edits, workbench.clock())
+        workbench.learner.note_activity()
         ls.schedule(uri, INDEX_AFTER_SECONDS, partial(_index, ls, uri))
         follow_accepts(ls)
 

@@ -5,6 +5,8 @@ from datetime import date
 
 from reticent.telemetry.record import Decision, Outcome, Record
 
+_HELD_BACK = {Decision.SKIP: "skipped", Decision.HIDE: "hidden"}
+
 
 class Tally:
     """A recorder that only counts, so that it also works with telemetry off."""
@@ -12,7 +14,6 @@ class Tally:
     def __init__(self) -> None:
         self._day = date.today()
         self._counts: Counter[str] = Counter()
-        self._last_accepted = ""
 
     @property
     def today(self) -> dict[str, int]:
@@ -24,13 +25,7 @@ class Tally:
         self._counts = Counter(self.today) + Counter(counts)
 
     def save(self, record: Record) -> None:
-        if record.revision == 0:
-            held = {Decision.SKIP: "skipped", Decision.HIDE: "hidden"}.get(record.decision)
-            self.add({held if held and not record.audited else "shown": 1})
-        elif (
-            record.outcome in (Outcome.ACCEPTED, Outcome.PARTIAL)
-            and record.edited is None
-            and record.id != self._last_accepted
-        ):
-            self._last_accepted = record.id
-            self.add({"accepted": 1})
+        if record.revision == 0 and not record.audited and record.decision in _HELD_BACK:
+            self.add({_HELD_BACK[record.decision]: 1})
+        elif record.revision == 1 and record.outcome is not Outcome.UNSEEN:
+            self.add({"shown": 1, "accepted": record.outcome.is_positive})

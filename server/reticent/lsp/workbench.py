@@ -15,6 +15,7 @@ from reticent.errors import ReticentError
 from reticent.generate.generator import Generator
 from reticent.home import Home
 from reticent.lsp.clock import Clock
+from reticent.lsp.learner import Learner
 from reticent.lsp.tally import Tally
 from reticent.review.watch import ReviewWatch
 from reticent.settings import Settings, parse_settings
@@ -25,7 +26,9 @@ from reticent.text.document import Document
 
 
 class Workbench:
-    def __init__(self, home: Home, on_change: Callable[[], None]) -> None:
+    def __init__(
+        self, home: Home, on_change: Callable[[], None], warn: Callable[[str], None]
+    ) -> None:
         self.clock = Clock()
         self.tally = Tally()
         self.review = ReviewWatch()
@@ -37,6 +40,7 @@ class Workbench:
         self.store_problem: str | None = None
         self._assembly = Assembly(home, self.clock, [self.tally, self])
         self.outcomes = self._assembly.outcomes
+        self.learner = Learner(self._assembly.schedule, warn)
         self._loop = asyncio.get_running_loop()
         self._on_change = on_change
         self._recorder = BackgroundRecorder(home, self._note_store_problem)
@@ -55,7 +59,8 @@ class Workbench:
         if self._model and (is_blocked or settings.backend != self.settings.backend):
             self._keep(self._loop.create_task(self._model.close()))
             self._model = None
-        self.settings, self.engine = settings, None
+        self.settings = self.learner.settings = settings
+        self.engine = None
         if is_blocked:
             return
         try:

@@ -20,6 +20,7 @@ from reticent.text.languages import language_for, language_id_of
 MAX_TYPED_LINES = 60
 MAX_TYPED_FILES = 6
 COMMITS_PER_SESSION = 4
+SECONDS_BETWEEN_FILES = 60
 _REGULAR_FILE = b"100"
 _SECRETS = Exclusions(Settings(), [])
 
@@ -44,7 +45,8 @@ def traces_of(repository: Path, commits: int, until: str = "HEAD") -> Iterator[T
                 old, new = olds[name].rstrip("\n") + "\n", file.text.rstrip("\n") + "\n"
                 changes = type_changes(old, new, moved, time, chance)
                 yield Trace(name, file.language, old, changes, unreported)
-                unreported, time = {name: file}, changes[-1].time if changes else time
+                unreported = {name: file}
+                time = (changes[-1].time if changes else time) + SECONDS_BETWEEN_FILES
         files |= changed
         unreported |= changed
 

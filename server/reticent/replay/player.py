@@ -11,10 +11,13 @@ from reticent.engine import Answer
 from reticent.errors import ReticentError
 from reticent.generate.generator import Generator
 from reticent.home import Home
+from reticent.learn.lesson import Lesson, learn
+from reticent.learn.schedule import IDLE_SECONDS
 from reticent.replay.programmer import is_keystroke, keys_saved, pause_after, typed_by
 from reticent.replay.trace import Patch, Trace
 from reticent.settings import Settings
 from reticent.telemetry.record import Outcome, Record
+from reticent.telemetry.table import Table
 from reticent.text.document import Document
 from reticent.text.pause import START, Position
 from reticent.text.suggestion import Suggestion
@@ -44,6 +47,7 @@ class Player:
         """What the store would hold."""
         self.labelled: list[Record] = []
         """Each decision, with the outcome that it would have had if shown."""
+        self.lessons: list[Lesson] = []
         self._labels = labels
         self._time = 0.0
         self._index = WorkspaceIndex()
@@ -63,7 +67,9 @@ class Player:
         indexed_at: int | None = None
         index = 0
         while index < len(trace.changes):
-            self._time, patches = trace.changes[index]
+            time, patches = trace.changes[index]
+            self._learn(is_idle=time - self._time >= IDLE_SECONDS, simulated=not trace.is_timed)
+            self._time = time
             is_typed = len(patches) == 1 and is_keystroke(self._text, patches[0])
             indexed_at = indexed_at if is_typed else None
             self._apply(patches)
@@ -105,6 +111,17 @@ class Player:
             self.totals.wrong_shown -= 1
             self.totals.chars_saved += keys_saved(suggestion)
         return until
+
+    def _learn(self, *, is_idle: bool, simulated: bool) -> None:
+        settings = self._engine.settings
+        if not settings.learning.automatic or settings.gate.mode != "auto":
+            return
+        if source := self._assembly.schedule.take_due(is_idle=is_idle):
+            rows = Table.of([each for each in self.records.values() if each.source == source], "")
+            if lesson := learn(
+                self._assembly.home, source, rows, settings.gate, simulated=simulated
+            ):
+                self.lessons.append(lesson)
 
     def _count(self, answer: Answer) -> None:
         if answer.record and answer.suggestion:

@@ -40,6 +40,8 @@ class Trace:
     changes: Sequence[Change]
     workspace: Mapping[str, SourceFile | None] = field(default_factory=dict)
     """How the other files changed before this trace began, by name."""
+    is_timed: bool = False
+    """Whether its times were recorded. Invented ones are never learned from."""
 
 
 class _Transaction(msgspec.Struct):
@@ -67,7 +69,7 @@ def read_trace(path: Path, language: str) -> Trace:
             if not 0 <= patch.offset <= patch.offset + patch.deleted <= length:
                 raise ReticentError(f"{path}: txns[{number}] edits outside the text.")
             length += len(patch.inserted) - patch.deleted
-    return Trace("trace", language, file.start_content, list(_spread(file.txns)))
+    return Trace("trace", language, file.start_content, list(_spread(file.txns)), is_timed=True)
 
 
 def _spread(transactions: Sequence[_Transaction]) -> Iterator[Change]:

@@ -98,7 +98,9 @@ class _Evidence:
         return _ratio(chars, chars + self.shown_chars)
 
 
-def check_promises(table: Table, settings: GateSettings) -> Promises:
+def check_promises(
+    table: Table, settings: GateSettings, confidence: float = CONFIDENCE
+) -> Promises:
     """Judge the gate by these rows. Hiding nothing is safe, but is never counted as kept."""
     held = held_back(table)
     if not held.any():
@@ -111,7 +113,7 @@ def check_promises(table: Table, settings: GateSettings) -> Promises:
     taken = np.maximum(table["chars_taken"], table["chars"] * table["hindsight"])
     typical_chars = float((taken[taken > 0] if taken.any() else table["chars"]).mean())
     best, worst = _resamples(rows, _blocks(table), weights[held], typical_chars or 1.0)
-    tail = (1 - CONFIDENCE) / 2
+    tail = (1 - confidence) / 2
     least_rejected = float(np.quantile(worst.rejected(), tail)) if audits else 0.0
     most_rejected = float(np.quantile(best.rejected(), 1 - tail))
     least_lost = float(np.quantile(best.lost(), tail))

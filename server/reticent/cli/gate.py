@@ -1,0 +1,55 @@
+"""`reticent gate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reticent.cli._options import INPUT_FILE, settings_option
+from reticent.errors import ReticentError
+
+if TYPE_CHECKING:
+    from reticent.settings import Settings
+
+
+@click.group("gate")
+def command() -> None:
+    """Load a team's gate, or go back to the previous one."""
+
+
+@command.command()
+@click.argument("file", type=INPUT_FILE)
+@settings_option
+def use(file: Path, settings: "Settings") -> None:
+    """Activate a gate made by `train -o`, and learn on top of it from now on."""
+    from reticent.gate.file import ANY_SOURCE
+    from reticent.gate.library import adopt, usable_gate
+    from reticent.home import Home
+    from reticent.learn.team import personalised
+    from reticent.telemetry.store import read_store
+
+    home = Home.locate()
+    gate = usable_gate(file, "The current gate is unchanged.")
+    if not (sources := sorted(gate.policies.keys() - {ANY_SOURCE})):
+        raise ReticentError(f"{file.name} was not trained for any source.")
+    people = read_store(home, latest=1, features=False)["person"]
+    gate = personalised(gate, people[0] if len(people) else "")
+    for source in sources:
+        adopt(gate, home, source)
+        click.echo(f"Gate {gate.version} is now active for {source}.")
+
+
+@command.command()
+@click.option("--source", help="By default, that of the backend in the settings.")
+@settings_option
+def back(source: str | None, settings: "Settings") -> None:
+    """Go back to the gate before the active one. Doing it again returns."""
+    from reticent.assembly import model_for
+    from reticent.gate.library import WORKSPACE, go_back
+    from reticent.home import Home
+
+    home = Home.locate()
+    if source is None:
+        model = model_for(settings.backend, home)
+        source = model.source if model else WORKSPACE
+    click.echo(f"Gate {go_back(home, source).version} is active again for {source}.")
