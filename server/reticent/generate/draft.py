@@ -26,7 +26,9 @@ class Draft:
 
     def suggestion(self) -> Suggestion | None:
         raw = self.raw
-        if (tidied := tidy(self.prompt.pause, raw, self.prompt.block)) is None:
+        tidied = tidy(self.prompt.pause, raw, self.prompt.block)
+        # The suggest list's own selection, with nothing added, is no suggestion of ours.
+        if tidied is None or tidied.text == self.prompt.pause.selected:
             return None
         start = raw.find(tidied.text)
         kept = _tokens_within(self.tokens, len(raw) if start < 0 else start + len(tidied.text))
