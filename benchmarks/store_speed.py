@@ -13,6 +13,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.report_pages import activate_thresholds_for
 from benchmarks.simulated_use import fill, simulate_use
 from reticent.home import Home
 from reticent.telemetry.record import Record
@@ -50,6 +51,7 @@ def commands(folder: Path, records: list[Record]) -> dict[str, str]:
         cost = measured(home.root, "-m", "reticent", "export", "-o", path)
         results[f"`export` as {suffix}"] = f"{cost}; {path.stat().st_size / 1e6:.0f} MB file"
         results["Reading that " + suffix] = measured(home.root, "-c", READ, path)
+    activate_thresholds_for(read_store(home, features=False), home)
     results["`report`"] = measured(home.root, "-m", "reticent", "report", "-o", folder / "r.html")
     results["`forget`"] = measured(home.root, "-m", "reticent", "forget", "--yes")
     return results

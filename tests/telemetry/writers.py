@@ -34,7 +34,7 @@ def write_until(stop, home, name, results):
         recorder.save(record(**recent[-1], tokens=number))
         if len(recent) > 10:
             recorder.save(record(**recent.pop(0), tokens=number - 10, revision=1))
-        time.sleep(0.005)
+        time.sleep(0.02)
     recorder.close()
     results.put((name, number, problems))
 
