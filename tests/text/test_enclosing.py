@@ -39,6 +39,11 @@ def test_finds_the_innermost_function_that_has_a_name():
     assert name_at("const f = () => {\n  rows.map((row) => {\n    ▮\n  })\n}", "javascript") == "f"
 
 
+def test_finds_an_arrow_function_however_it_is_laid_out():
+    assert name_at("const F = ({\n  a,\n}: {\n  a: A\n}) => {\n  ▮\n}", "typescriptreact") == "F"
+    assert name_at("const F = () => (\n  <p>\n    ▮\n  </p>\n)", "javascriptreact") == "F"
+
+
 def test_finds_none_outside_a_function():
     assert name_at("def f():\n  pass\n\n▮\ndef g():\n  pass") is None
     assert name_at("class A:\n  def f(self):\n    pass\n  ▮") is None

@@ -58,6 +58,7 @@ LONG_SPANS = [
     ("java", "/**\n", " */\n", Place.COMMENT),
     ("go", "var s = `\n", "`\n", Place.STRING),
     ("typescript", "render(html`\n", "`)\n", Place.STRING),
+    ("typescript", "test.each`\n", "`('adds', check)\n", Place.STRING),
     ("rust", 'f("\n', '");\n', Place.STRING),
 ]
 

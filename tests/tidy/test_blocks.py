@@ -122,6 +122,7 @@ def test_drops_the_end_that_the_token_limit_cut_off():
 
 
 def test_keeps_a_line_that_is_meant_to_be_continued():
+    check('x = "▮\nb"""\n', '""a\n', 'x = """a\nb"""\n')
     check("x = ▮\n", "f(a,", "x = f(a,\n")
     check("x = ▮\n", "(a\n", "x = (a\n")
     check("x = ▮\n     + b)\n", "(a", "x = (a\n     + b)\n")

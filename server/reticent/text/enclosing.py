@@ -91,18 +91,24 @@ def _headers(language: Language, code: list[str], cursor: int, depth: int) -> li
         if indent_width(line) >= depth or _FLOATS.match(line) or _CONTINUES.match(line):
             continue
         depth = indent_width(line)
-        limit = headers[0].start if headers else cursor + 1
-        stop = next(
-            (end for end in range(number + 1, limit) if _is_header(language, code[number:end])),
-            limit,
+        headers.insert(
+            0, _header(language, code, number, headers[0].start if headers else cursor + 1)
         )
-        start = number
-        while (
-            start and indent_width(code[start - 1]) == depth and _LEADS.fullmatch(code[start - 1])
-        ):
-            start -= 1
-        headers.insert(0, range(start, stop))
     return headers
+
+
+def _header(language: Language, code: list[str], number: int, limit: int) -> range:
+    """All the lines of the header that line `number` belongs to. It ends before `limit`."""
+    depth, start = indent_width(code[number]), number
+    while start and indent_width(code[start - 1]) == depth and _LEADS.fullmatch(code[start - 1]):
+        start -= 1
+    # Destructured parameters open a brace before the body's.
+    level = [n for n in range(number, limit) if indent_width(code[n]) == depth]
+    last = max(
+        (n for n in level if _CONTINUES.match(code[n]) and "else" not in code[n]), default=number
+    )
+    ends = (end for end in range(last + 1, limit) if _is_header(language, code[number:end]))
+    return range(start, next(ends, limit))
 
 
 def _is_header(language: Language, code: list[str]) -> bool:
@@ -116,6 +122,8 @@ def _innermost(language_id: str, lines: list[str], headers: list[range]) -> Func
     """The function that the last header starts, if it does, numbered as in `lines`."""
     numbers = [number for header in headers for number in header]
     skeleton = "\n".join(lines[number] for number in numbers)
+    if skeleton.rstrip().endswith(("(", "=>")):
+        skeleton += "_"  # An expression that is a function's whole body can't be left empty.
     leads = [""]
     if indent_width(skeleton):
         leads.append(f"class {_UNSEEN_CLASS} {{")

@@ -14,7 +14,7 @@ from reticent.text.spans import Span
 _WITNESS_LINES = 5
 _BEFORE_AN_OPENER = re.compile(
     r"([=(,\[{:+]|\breturn|=>)\s*[a-zA-Z]{0,2}$|^\s*[rRbBfF]{1,2}$"
-    r"|\b(html|css|sql|gql|graphql|raw|dedent|styled\S+)$"
+    r"|\b(html|css|each|sql|gql|graphql|raw|dedent|styled\S+)$"
 )
 _AFTER_A_CLOSER = re.compile(r"[),;\]}]|\.\w+\(|\s[%+]\s")
 
@@ -111,7 +111,7 @@ def _is_plain_code(language: Language, line: str) -> bool:
 
 def _closes(line_above: str, before: str, after: str) -> int:
     """1 if a quote with this around it looks like a closer, -1 if like an opener, else 0."""
-    if _AFTER_A_CLOSER.match(after):
+    if _AFTER_A_CLOSER.match(after) or (after.startswith(("('", '("')) and not before.strip()):
         return 1
     if _BEFORE_AN_OPENER.search(before[-20:]):
         return -1

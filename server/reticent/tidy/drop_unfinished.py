@@ -2,8 +2,10 @@
 
 import re
 
+from reticent.text.lexer import innermost_span, scan
 from reticent.text.lines import indent_width, opens_block
 from reticent.tidy.balance import balance
+from reticent.tidy.cut_to_block import MAX_LINES
 from reticent.tidy.output import Output
 from reticent.tidy.site import Site
 
@@ -14,8 +16,10 @@ _DANGLES = re.compile(r"( [-+/=]|[=!]=|\)\.|(^|[=(.,])\s*[a-z_]\w*\.)$")
 
 def drop_unfinished(output: Output) -> Output:
     site, text = output.site, output.text
-    while "\n" in text.strip() and not _is_whole(site, text):
-        text = text.rpartition("\n")[0].rstrip()
+    is_cut = not output.ended or text.count("\n") + 1 >= MAX_LINES
+    if is_cut or site.left_open(text):
+        while "\n" in text.strip() and not _is_whole(site, text):
+            text = text.rpartition("\n")[0].rstrip()
     if site.language.paired and _breaks_off(site, text, output.ended or text != output.text):
         return output.with_text("")
     return output.with_text(text)
@@ -34,8 +38,12 @@ def _is_whole(site: Site, text: str) -> bool:
 
 def _breaks_off(site: Site, text: str, ended: bool) -> bool:
     code, left_open = site.scan(text).code, site.left_open(text)
-    if left_open and (span := left_open[-1].span):
-        return not span.multiline and not text.endswith("\\") and balance(site, text).unclosed > 0
+    if innermost_span(left_open):
+        # The cursor may be in the middle of an escape or a triple quote, so read across it.
+        across = scan(site.language, site.around.text + text, site.around.start)
+        span = innermost_span(across.stack)
+        is_broken = span and not span.multiline and not text.endswith("\\")
+        return bool(is_broken) and balance(site, text).unclosed > 0
     if ended or _INVITES_MORE.search(code):
         return False
     if left_open:
