@@ -22,9 +22,10 @@ from benchmarks.gate_folds import (
     splits,
 )
 from reticent.gate.catalogue import is_generators_own
+from reticent.gate.stage import calibrated
 from reticent.learn import metrics
-from reticent.learn.fit import Recipe
-from reticent.learn.labels import codes_of
+from reticent.learn.fit import Recipe, calibrate
+from reticent.learn.labels import Labels, codes_of
 from reticent.learn.model import Capacity
 from reticent.learn.search import Floats
 from reticent.learn.studies import COPILOT
@@ -78,11 +79,11 @@ def selecting(methods: list[Method]) -> Method:
     """Picks among the methods by folds of the training programmers alone."""
 
     def method(train: Table, test: Table) -> Floats:
-        def merit(candidate: Method) -> float:
-            scores = out_of_fold(train, candidate, INNER_FOLDS)
-            return metrics.auc(scores, train.positive)(np.ones(len(train)))
-
-        return max(methods, key=merit)(train, test)
+        labels = Labels.of(train)
+        inner = [out_of_fold(train, candidate, INNER_FOLDS) for candidate in methods]
+        best = np.argmax([metrics.auc(each, labels.accepted)(labels.weights) for each in inner])
+        # Different folds pick different methods, whose margins are comparable only once calibrated.
+        return calibrated(methods[best](train, test), calibrate(inner[best], labels))
 
     return method
 

@@ -1,6 +1,7 @@
 """`train` and `evaluate`, as a user runs them."""
 
 import csv
+import sys
 from dataclasses import replace
 
 import pytest
@@ -99,6 +100,12 @@ def test_warns_that_nothing_is_known_of_what_was_hidden_without_an_audit(export)
         for record in records(30, seed=1)
     ]
     assert "30 were held back" in run("train", export(records(100) + hidden))
+
+
+def test_without_xgboost_training_names_the_cure_and_evaluating_still_works(export, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    assert "brew install libomp" in run("train", export(records(100)), succeeds=False)
+    assert "AUC" in run("evaluate", export(records(100)))
 
 
 def test_an_output_file_leaves_the_active_gate_alone(home, export, tmp_path):

@@ -60,14 +60,9 @@ def _store(settings: "Settings") -> str:
 
 
 def _training(_: "Settings") -> str:
-    try:
-        import xgboost
-    except (ImportError, ValueError) as error:
-        raise ReticentError(
-            "XGBoost can't be loaded, so the gate can't learn. "
-            "On macOS, run `brew install libomp`. Elsewhere, reinstall Reticent."
-        ) from error
-    return f"XGBoost {xgboost.__version__}"
+    from reticent.learn.boosting import load_xgboost
+
+    return f"XGBoost {load_xgboost().__version__}"
 
 
 def _completion(settings: "Settings") -> str:

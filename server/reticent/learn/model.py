@@ -5,13 +5,13 @@ from typing import Self
 
 import msgspec
 import numpy as np
-import xgboost
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from reticent.gate.catalogue import meaning_of
 from reticent.gate.file import Forest, Model, Term
+from reticent.learn.boosting import load_xgboost
 from reticent.learn.search import Floats
 
 RIDGE = 60.0
@@ -49,7 +49,7 @@ class Capacity:
         return cls(depth=5, rounds=80, learning_rate=0.18, tree_share=1.0)
 
 
-def fit_model(examples: Examples, capacity: Capacity, threads: int = 1) -> Model:
+def fit_model(examples: Examples, capacity: Capacity) -> Model:
     """What to add to `examples.start`."""
     varied = [_varies(column) for column in examples.matrix.T]
     if not any(varied):
@@ -61,8 +61,8 @@ def fit_model(examples: Examples, capacity: Capacity, threads: int = 1) -> Model
     level = _level(examples)
     examples = replace(examples, start=examples.start + level)
     linear = scaled(_fit_linear(examples, directions), 1 - capacity.tree_share)
-    trees = _fit_trees(examples, directions, capacity, threads)
-    forest = Forest(capacity.tree_share, examples.names, msgspec.Raw(bytes(trees.save_raw("json"))))
+    trees = _fit_trees(examples, directions, capacity)
+    forest = Forest(capacity.tree_share, examples.names, trees)
     return Model(level + linear.bias, linear.terms, (forest,))
 
 
@@ -138,9 +138,8 @@ def _fit_linear(examples: Examples, directions: list[int]) -> Model:
     return Model(float(bias), tuple(terms), ())
 
 
-def _fit_trees(
-    examples: Examples, directions: list[int], capacity: Capacity, threads: int
-) -> xgboost.Booster:
+def _fit_trees(examples: Examples, directions: list[int], capacity: Capacity) -> msgspec.Raw:
+    xgboost = load_xgboost()
     parameters = {
         "objective": "binary:logistic",
         "base_score": 0.5,
@@ -152,7 +151,8 @@ def _fit_trees(
         "colsample_bytree": 0.4 if capacity.tree_share < 1 else 0.7,
         "max_bin": 64,
         "monotone_constraints": tuple(directions),
-        "nthread": threads,
+        # The folds run side by side instead.
+        "nthread": 1,
     }
     data = xgboost.QuantileDMatrix(
         examples.matrix,
@@ -160,6 +160,6 @@ def _fit_trees(
         weight=examples.weights,
         base_margin=examples.start,
         max_bin=parameters["max_bin"],
-        nthread=threads,
+        nthread=1,
     )
-    return xgboost.train(parameters, data, capacity.rounds)
+    return msgspec.Raw(bytes(xgboost.train(parameters, data, capacity.rounds).save_raw("json")))
