@@ -35,6 +35,7 @@ test("an untitled file gets suggestions", async ({ editor, model, logs }) => {
   model.script({ "1 + ": "one more" });
   await editor.run("File: New Untitled Text File");
   await expect(editor.page.locator(".tab.active.selected")).toContainText("Untitled");
+  await editor.warmUp();
   await editor.type("1 + ");
   await editor.shows("1 + ‹one more›");
   await editor.press("Tab");
@@ -59,8 +60,8 @@ test("a notebook's cells above are in the prompt", async ({
   await editor.openFile(installation.write("circle.ipynb", notebook));
   await editor.page.locator(".cell-editor-container .view-line", { hasText: "area" }).click();
   await editor.press("End");
+  await editor.warmUp();
   await editor.type(" ");
-  await editor.override();
   await editor.shows("area = ‹radius ** 2›");
   expect(model.requests.at(-1)?.body).toMatch(/radius = 3(\\n)+area = "/);
   await editor.press("Tab");

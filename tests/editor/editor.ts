@@ -35,10 +35,11 @@ export class Editor {
     await expect(this.status).toHaveAttribute("aria-label", /Today/, { timeout });
   }
 
-  /** VS Code loads its ghost text feature when first idle, and misses the keystrokes before. */
+  /** A new kind of editor loads its ghost text feature when idle, and misses keystrokes before. */
   async warmUp(): Promise<void> {
-    await this.edit("▮");
+    await expect(this.code).toBeVisible();
     await this.override();
+    await expect(this.notification(/nothing/i)).toBeVisible();
   }
 
   /** Replaces the user's settings, through the neighbour, and clears the notifications. */

@@ -57,6 +57,7 @@ export const test = base.extend<PerTest, PerSuite>({
       const editor = await Editor.open(browser, installation);
       await editor.ready();
       await expect(editor.notification("A language model suggests more")).toBeVisible();
+      await editor.edit("▮");
       await editor.warmUp();
       await use(editor);
       await editor.page.close();

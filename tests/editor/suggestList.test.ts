@@ -1,39 +1,33 @@
 import { expect, test } from "./fixtures";
 
-test.beforeEach(async ({ editor }) => {
-  await editor.edit("quantity = 2\ntotal = ▮");
-});
-
 test("ghost text extends the list's selection", async ({ editor, model, logs }) => {
-  model.script({ "= q": "uantity * 3", "= quantity": " * 3" });
-  await editor.type("q");
-  await expect(editor.suggestList).toContainText("quantity");
-  await editor.shows("quantity = 2\ntotal = q‹uantity * 3›");
+  model.script({ "= w": "eight * 3", "= weight": " * 3" });
+  await editor.edit("weight = 2\ntotal = ▮");
+  await editor.type("w");
+  await expect(editor.suggestList).toContainText("weight");
+  await editor.shows("weight = 2\ntotal = w‹eight * 3›");
   await editor.press("Tab");
-  await editor.shows("quantity = 2\ntotal = quantity‹ * 3›");
+  await editor.shows("weight = 2\ntotal = weight‹ * 3›");
   await editor.press("Tab");
-  await editor.shows("quantity = 2\ntotal = quantity * 3");
+  await editor.shows("weight = 2\ntotal = weight * 3");
   const rows = await logs({ outcome: "accepted" });
   expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
 });
 
-test("what the list kept from view is unseen", async ({ editor, model, logs }) => {
-  model.script({ "= q": "ed()" });
-  await editor.type("q");
-  await expect(editor.suggestList).toContainText("quantity");
-  await editor.reads("quantity = 2\ntotal = q");
-  await editor.type("x");
-  await editor.press("Home");
-  const rows = await logs({ outcome: "unseen" });
-  expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
-});
+test("what the list keeps from view is unseen, and the override shows it", async ({
+  editor,
+  logs,
+}) => {
+  await editor.configure({ "reticent.gate.mode": "off" });
+  await editor.edit("yield_rate = 2\nheight = y + 100\nheight = y + 100\nheight = ▮");
+  await editor.type("y");
+  await expect(editor.suggestList).toContainText("yield_rate");
+  await editor.reads(/height = y$/);
+  await logs({ decision: "show", outcome: "unseen" });
 
-test("the override closes the list, and shows what it hid", async ({ editor, model, logs }) => {
-  model.script({ "= q": "ed()" });
-  await editor.type("q");
-  await expect(editor.suggestList).toBeVisible();
   await editor.override();
-  await editor.shows("quantity = 2\ntotal = q‹ed()›");
+  await editor.shows(/height = y‹ \+ 100›$/);
   await editor.press("Tab");
-  await logs({ outcome: "accepted", chars_taken: 4 });
+  const rows = await logs({ decision: "override", outcome: "accepted" });
+  expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
 });

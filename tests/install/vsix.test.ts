@@ -36,6 +36,7 @@ test("the .vsix stands alone, in two untrusted windows and after an upgrade @lar
     await second.page.close();
 
     await expect(editor.page.locator(".statusbar")).toContainText("Restricted Mode");
+    await editor.edit("▮");
     await editor.warmUp();
     await completesOrders(editor);
     await expect(editor.status).toHaveAttribute("aria-label", /Gate: \S+/);
