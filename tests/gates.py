@@ -12,5 +12,6 @@ def constant_gate(version, thresholds):
     return GateFile(FORMAT, version, policies, model, model)
 
 
-HIDES_ALL = constant_gate("hides-all", Thresholds(t2=1.0))
+HIDES_ALL = constant_gate("hides-all", Thresholds(t2=0.06))
+GIVES_UP_ON_ALL = constant_gate("gives-up", Thresholds(t2=1.0))
 SKIPS_ALL = constant_gate("skips-all", Thresholds(t1=1.0, tr=1.0))

@@ -39,7 +39,6 @@ def test_a_plain_client_gets_the_whole_product(start):
 @pytest.mark.parametrize(("gate", "decision"), [(HIDES_ALL, "hide"), (SKIPS_ALL, "skip")])
 def test_the_override_shows_what_was_held_back(start, home, model, gate, decision):
     activate(gate, home, "openai:scripted")
-    model.reply = "compute\n"
     editor = start(NO_AUDIT | {"backend": model.backend()})
     buffer = editor.open("new.py", "total = ")
     assert buffer.ghost() is None
@@ -49,7 +48,7 @@ def test_the_override_shows_what_was_held_back(start, home, model, gate, decisio
     assert "5%" in editor.status["message"]
 
     buffer.accept(buffer.item(override=True))
-    assert (buffer.text, len(model.requests[:1])) == ("total = compute", 1)
+    assert (buffer.text, len(model.requests)) == ("total = compute(prices)", 1)
     held, forced = editor.stored()
     assert story([held, forced]) == [(decision, "unseen"), ("override", "accepted")]
     assert (forced["overrides"], forced["model_calls"]) == (held["id"], decision == "skip")

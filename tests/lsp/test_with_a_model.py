@@ -3,7 +3,7 @@ from pathlib import Path
 
 from reticent.gate.library import activate
 from tests.editing import UNGATED, eventually
-from tests.gates import HIDES_ALL
+from tests.gates import GIVES_UP_ON_ALL
 from tests.generate.scripted import Reply, ScriptedServer, events
 
 CASES = json.loads((Path(__file__).parents[1] / "tidy" / "completions.json").read_text())
@@ -75,7 +75,7 @@ def test_a_cancel_an_edit_or_a_close_stops_the_model(start, model):
 
 
 def test_a_sure_hide_stops_the_model_and_the_override_finishes(start, home, model):
-    activate(HIDES_ALL, home, "openai:scripted")
+    activate(GIVES_UP_ON_ALL, home, "openai:scripted")
     model.reply = line = "one + two + three + four + five + six + seven"
     editor = start({"backend": model.backend(), "gate": {"audit": False}})
     buffer = editor.open("a.py", "total = ")

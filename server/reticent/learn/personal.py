@@ -81,7 +81,7 @@ def _carried_over(point: OperatingPoint, before: Trial, after: Trial) -> Operati
     t1 = _cut(after.p1, weights, weights @ old.skips(before.p1))
     # The router is symmetric, so a cut above one half would leave stage 2 nothing to decide.
     t1 = min(t1, 0.49)
-    new = Thresholds(t1, 1.0, entropy(t1) if t1 else 0.0, old.by_length)
+    new = Thresholds(t1, 1.0, float(entropy(t1)) if t1 else 0.0, old.by_length)
     skipped, hidden = new.skips(after.p1), weights @ before.held_back(old)
     scores = after.p2 / new.bar(after.chars)
     t2 = _cut(scores[~skipped], weights[~skipped], hidden - weights @ skipped)
