@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +19,20 @@ from reticent.text.suggestion import Suggestion
 LINES_GIVEN = (0, 1, 2, 3)
 SHORT = 0.2
 
+Scorer = Callable[[Pause, list[str]], Floats]
+"""The chance that each of these suggestions is accepted."""
 
-def best_lengths(folder: Path, gate: Gate, given: int) -> dict[str, Floats]:
+
+def by_gate(gate: Gate) -> Scorer:
+    def scorer(pause: Pause, texts: list[str]) -> Floats:
+        code = code_features(pause, History())
+        rows = (code | suggestion_features(pause, History(), Suggestion(text)) for text in texts)
+        return np.array([gate.stage2.probability(row, gate.policy.stage2) for row in rows])
+
+    return scorer
+
+
+def best_lengths(folder: Path, scorer: Scorer, given: int) -> dict[str, Floats]:
     """For each ranking, the share of each solution's words that its first choice has."""
     with gzip.open(folder / "HumanEval.jsonl.gz", "rt") as file:
         problems = [json.loads(line) for line in file]
@@ -33,14 +46,10 @@ def best_lengths(folder: Path, gate: Gate, given: int) -> dict[str, Floats]:
         pause = Pause(
             prefix, "", "python", position=START.after(prefix), document_chars=len(prefix)
         )
-        code = code_features(pause, History())
         ends = np.array([word.end() for word in re.finditer(r"\S+", rest)])
-        candidates = (suggestion_features(pause, History(), Suggestion(rest[:end])) for end in ends)
-        p2 = np.array(
-            [gate.stage2.probability(code | each, gate.policy.stage2) for each in candidates]
-        )
+        p2 = scorer(pause, [rest[:end] for end in ends])
         choices.append((np.argmax([p2, seconds_saved(ends * 1.0, p2)], 1) + 1) / len(ends))
-    return dict(zip(("By acceptance", "By time saved"), np.transpose(choices), strict=True))
+    return dict(zip(("by acceptance", "by time saved"), np.transpose(choices), strict=True))
 
 
 def describe(shares: Floats) -> str:

@@ -7,6 +7,7 @@ Prints Markdown tables, and draws the plots in docs/images.
 
 import argparse
 from collections.abc import Callable, Mapping
+from itertools import product
 from pathlib import Path
 
 from benchmarks import gate_lengths, gate_models, gate_plots, gate_thresholds, gate_variants
@@ -14,6 +15,7 @@ from benchmarks.gate_folds import load, ours, out_of_fold, print_table, whole_pr
 from benchmarks.gate_times import times
 from reticent.gate.cascade import Gate
 from reticent.learn.fit import fit_gate
+from reticent.learn.search import Floats
 from reticent.settings import GateSettings
 from reticent.telemetry.table import Table
 
@@ -51,23 +53,31 @@ def main(folder: Path, embeddings: bool) -> None:
     table("Personalisation", gate_models.personalisation, studies)
     table("Variants", gate_variants.variants, studies, others, baselines)
     table("Feature families", gate_variants.families, studies, baselines)
-    if embeddings:
-        from benchmarks.gate_embeddings import embeddings_gain
-
-        table("Embeddings", lambda *each: {"MiniLM": embeddings_gain(*each)}, studies, baselines)
 
     gate = Gate(fit_gate(Table.concatenate(others)).gate, studies[0].source, GateSettings())
-    rankings = {k: gate_lengths.best_lengths(folder, gate, k) for k in gate_lengths.LINES_GIVEN}
+    scorers = {"The gate": gate_lengths.by_gate(gate)}
+    if embeddings:
+        from benchmarks.gate_embeddings import Embeddings
+
+        minilm = Embeddings()
+        table("Embeddings", minilm.gain, studies, baselines)
+        scorers["The paper's model"] = minilm.papers_scorer(studies[0])
+    lengths: dict[str, dict[int, Floats]] = {}
+    for (model, scorer), k in product(scorers.items(), gate_lengths.LINES_GIVEN):
+        for ranking, shares in gate_lengths.best_lengths(folder, scorer, k).items():
+            lengths.setdefault(f"{model},\n{ranking}", {})[k] = shares
     print_table(
         "First choices within the first fifth of a HumanEval solution",
         {
-            ranking: {f"k = {k}": gate_lengths.describe(rankings[k][ranking]) for k in rankings}
-            for ranking in rankings[1]
+            " ".join(name.split()): {f"k = {k}": gate_lengths.describe(by_k[k]) for k in by_k}
+            for name, by_k in lengths.items()
         },
     )
 
     IMAGES.mkdir(parents=True, exist_ok=True)
-    gate_plots.lengths(IMAGES / "gate-lengths.png", rankings[1])
+    gate_plots.lengths(
+        IMAGES / "gate-lengths.png", {name: by_k[1] for name, by_k in lengths.items()}
+    )
     plot("calibration", gate_plots.calibration, studies, folds)
     plot("importance", gate_plots.importance, studies, folds)
     plot("trade-off", gate_plots.trade_off, studies, folds)

@@ -68,8 +68,8 @@ def sample_complexity(axes: Axes, data: Data, other: Data) -> None:
 
 
 def lengths(path: Path, rankings: dict[str, Floats]) -> None:
-    with panels(path, list(rankings)) as both:
-        for axes, shares in zip(both, rankings.values(), strict=True):
+    with panels(path, list(rankings)) as row:
+        for axes, shares in zip(row, rankings.values(), strict=True):
             axes.hist(shares, np.linspace(0, 1, 11), edgecolor="white")
-            axes.set(xlabel="Share of the solution in the first choice", ylabel="Problems")
-            axes.sharey(both[0])
+            axes.set(xlabel="Share of the solution", ylabel="Problems")
+            axes.sharey(row[0])

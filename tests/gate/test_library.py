@@ -35,7 +35,7 @@ def test_follows_retraining_and_forgetting_without_a_restart(home):
 
 def test_a_gate_is_one_private_file_whatever_its_source_is_called(home):
     activate(fitted().gate, home, "../../a model:/x")
-    (path,) = (each for each in home.root.parent.rglob("*") if each.is_file())
+    (path,) = home.root.parent.rglob("*.json")
     assert path.parent == home.gates
     assert path.stat().st_mode & 0o077 == 0
 

@@ -1,6 +1,7 @@
 """`train` and `evaluate`, as a user runs them."""
 
 import csv
+import re
 import sys
 from dataclasses import replace
 
@@ -135,6 +136,13 @@ def test_evaluate_prints_the_main_figures_and_stores_nothing(home, export):
     for figure in ("AUC, stage 2", "Calibration error", "Held back", "Accepted characters lost"):
         assert figure in said
     assert not home.root.exists()
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_figures_that_one_outcome_cannot_give_are_marked(export, count):
+    said = run("evaluate", export([relabelled(record, False) for record in records(count)]))
+    assert re.search("AUC, stage 2 +n/a", said)
+    assert "nan" not in said
 
 
 def test_what_happened_after_a_decision_does_not_change_its_scores(export):

@@ -84,6 +84,12 @@ def test_a_spreadsheets_sorting_separator_and_duplicates_change_nothing(read, tm
     assert same(read(rows), pool.table)
 
 
+@pytest.mark.parametrize("cell", ["", "nan", "{}", "{'mean': nan, 'min': None, 'max': -inf}"])
+def test_missing_log_probabilities_are_unknown(read, cell):
+    table = read([row | {"logprobs": cell} for row in real_human_eval_rows(people=1)])
+    assert np.isnan(table.matrix(["logprob_mean", "logprob_lowest"])).all()
+
+
 def test_a_study_given_twice_counts_once(tmp_path):
     path = save(tmp_path / "study.csv", real_human_eval_rows())
     pool = read_files([path, path])

@@ -46,7 +46,8 @@ class Stage:
         ]
 
     def _indices(self, names: list[str] | tuple[str, ...]) -> NDArray[np.intp]:
-        return np.array([self.names.index(name) for name in names], np.intp)
+        index = {name: place for place, name in enumerate(self.names)}
+        return np.array([index[name] for name in names], np.intp)
 
     def row(self, features: Mapping[str, float]) -> NDArray[np.float32]:
         values = map(features.get, self.names, repeat(math.nan))

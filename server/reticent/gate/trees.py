@@ -69,7 +69,7 @@ class Trees:
         # XGBoost makes a node's children together, so the right one always follows the left.
         sound = (left >= 0) & (left + 1 < np.repeat(sizes, sizes))
         sound &= (joined("right_children") == left + 1) & (features >= 0) & (features < width)
-        if not (sound[inner].all() and np.isfinite(self._values).all()):
+        if not (width and sound[inner].all() and np.isfinite(self._values).all()):
             raise ValueError("a tree points outside itself")
 
         self._width = width

@@ -15,6 +15,8 @@ from reticent.telemetry.table import Table
 MIN_GROUPS = 5
 """With fewer people or sessions than this, folds and resamples of them say next to nothing."""
 STRETCHES = 10
+RAREST_AUDIT = 0.01
+"""Below any rate that the audit uses. It keeps one stray row from outweighing all the others."""
 MAX_ROWS = 1_000_000
 """Trees as small as a gate's learn no more from more."""
 
@@ -73,7 +75,7 @@ class Labels:
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        weights = 1 / table["show_probability"]
+        weights = 1 / np.maximum(table["show_probability"], RAREST_AUDIT)
         return cls(
             table.positive,
             weights / weights.mean(),

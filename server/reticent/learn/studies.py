@@ -29,6 +29,7 @@ CHARS_PER_TOKEN = 3.3
 """RealHumanEval has no token counts. This is the ratio in the Copilot study."""
 MAX_LITERAL_CHARS = 10_000
 MAX_UNSEEN_SUFFIX = 100_000
+_MISSING = ("nan", "none", "null")
 # A spreadsheet saves a long number as 1.70717E+12, which here is only right to a few hours.
 _ROUNDED = re.compile(r"\d[.,]\d{,8}[eE]\+?\d+")
 
@@ -217,7 +218,8 @@ class _Cells:
     """A column whose cells are literals, parsed only for the rows that need them."""
 
     def __init__(self, sheet: Sheet, name: str) -> None:
-        self._sheet, self._name, self._cells = sheet, name, sheet.text(name)
+        self._sheet, self._name = sheet, name
+        self._cells = ["" if cell.lower() in _MISSING else cell for cell in sheet.text(name)]
 
     def string(self, row: int) -> str:
         try:
