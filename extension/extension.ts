@@ -77,7 +77,11 @@ function register(id: string, run: (argument: never) => unknown): vscode.Disposa
       await run(argument);
     } catch (error) {
       const { name, message } = error as Error;
-      if (name !== "AbortError") void vscode.window.showErrorMessage(message);
+      if (name === "AbortError") return;
+      // With a button, VS Code shows the whole of a long message.
+      if (await vscode.window.showErrorMessage(message, "Show Log")) {
+        await vscode.commands.executeCommand("reticent.showLog");
+      }
     }
   });
 }

@@ -40,7 +40,11 @@ test("export, then retrain, changes the active gate", async ({ editor, installat
   const file = join(installation.root, "exported.jsonl");
   await editor.run("Reticent: Export Telemetry");
   await expect(editor.picker.locator(".quick-input-box input")).toHaveValue(/reticent\.parquet$/);
-  await editor.answer("Export Telemetry", file);
+  // The dialog ignores Enter while it is listing a folder.
+  await expect(async () => {
+    await editor.answer("Export Telemetry", file);
+    await expect(editor.picker).toBeHidden({ timeout: 5000 });
+  }).toPass({ timeout: 60_000 });
   await expect(editor.notification("without code")).toBeVisible();
   expect(readFileSync(file, "utf8")).toContain('"outcome":"accepted"');
 

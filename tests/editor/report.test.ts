@@ -36,7 +36,7 @@ test("the report loads nothing, and applies the setting chosen on it", async ({
   const query = (await link.getAttribute("href"))?.split("?")[1] ?? "";
   const [{ maxLost }] = JSON.parse(decodeURIComponent(query)) as [{ maxLost: number }];
   await link.click();
-  await expect.poll(() => installation.settings()["reticent.gate.maxLost"]).toBe(maxLost);
   await expect(report.locator(`a.apply[href$="${query}"]`)).toHaveCount(0);
   await expect(report.locator("#eagerness")).toBeVisible();
+  expect(installation.settings()["reticent.gate.maxLost"]).toBe(maxLost);
 });
