@@ -91,7 +91,7 @@ def test_does_not_stop_early_for_what_later_tokens_could_mend():
 
 
 def test_a_threshold_that_follows_break_even_asks_more_of_a_short_suggestion():
-    cascade, short = gate_at(t2=1.0, by_length=True), SURE | {"chars": 1.0}
+    cascade, short = gate_at(t2=1.0, by_length=1.0), SURE | {"chars": 1.0}
     assert decide(cascade, SURE).decision is Decision.SHOW
     assert decide(cascade, short).decision is Decision.HIDE
     assert explain(cascade, short, decide(cascade, short))[0] == TOO_SHORT

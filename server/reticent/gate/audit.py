@@ -6,7 +6,7 @@ from collections import Counter
 from reticent.telemetry.record import Outcome, Record
 
 FIRST_RATE, LASTING_RATE = 0.25, 0.05
-HALF_LIFE = 100
+HALF_LIFE = 30
 """Outcomes of a source, after which half of the way to the lasting rate is gone."""
 
 

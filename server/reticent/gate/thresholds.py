@@ -25,8 +25,8 @@ class Thresholds:
     t1: float = 0.0
     t2: float = 0.0
     tr: float = 0.0
-    by_length: bool = False
-    """Whether `t2` is a multiple of P*, which asks less of a longer suggestion."""
+    by_length: float = 0.0
+    """The power of P* that `t2` is multiplied by. Above 0, less is asked of longer suggestions."""
 
     def routes(self, p1: Amount) -> NDArray[np.bool_] | bool:
         """Whether stage 1 is sure enough to decide alone."""
@@ -34,7 +34,7 @@ class Thresholds:
 
     def bar(self, chars: Amount) -> Amount | float:
         """The chance of acceptance that stage 2 asks of a suggestion this long."""
-        return self.t2 * break_even(chars) if self.by_length else self.t2
+        return self.t2 * break_even(chars) ** self.by_length
 
     def skips(self, p1: Amount) -> Any:
         return self.routes(p1) & (p1 < self.t1)

@@ -1,7 +1,8 @@
 """The default generator: it predicts the rest of the line from the user's own code."""
 
 import math
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from typing import NamedTuple
 
 from reticent.context.index import WorkspaceIndex
 from reticent.gate.library import WORKSPACE
@@ -16,6 +17,12 @@ HOPELESS = 0.01
 WHOLE_LINE_BONUS = 1.5
 _CLOSERS = {"(": ")", "[": "]", "{": "}", '"': '"', "'": "'", "`": "`"}
 _PHRASE_ENDS = frozenset(["_", *_CLOSERS.values()])
+
+
+class _Cut(NamedTuple):
+    tokens: int
+    chars: int
+    chance: float
 
 
 class WorkspaceGenerator:
@@ -56,12 +63,24 @@ class WorkspaceGenerator:
 
 def _best_length(line: Sequence[Vote], selected: int) -> int:
     """How many tokens to suggest: as many as are expected to save the most time."""
-    best, best_worth = 0, -math.inf
+    # Accepting takes a keystroke too, so a single character saves nothing.
+    cuts = [cut for cut in _cuts(line) if cut.chars > max(selected, 1)]
+    if not cuts:
+        return 0
+    best = max(cuts, key=lambda cut: seconds_saved(cut.chars, cut.chance))
+    if seconds_saved(best.chars, best.chance) < 0:
+        # None is worth reading unasked. Whoever asks will read it anyway, so only typing counts.
+        best = max(cuts, key=lambda cut: cut.chance * (cut.chars - 1))
+    return best.tokens
+
+
+def _cuts(line: Sequence[Vote]) -> Iterator[_Cut]:
+    """Where a suggestion may end: with the line, or after a word or closer with nothing open."""
     confidence, chars = 1.0, 0
     unclosed: list[str] = []
     for count, vote in enumerate(line, 1):
         if not vote.token:
-            break
+            return
         confidence *= vote.probability
         chars += len(vote.token)
         mark = vote.token[-1]
@@ -69,12 +88,7 @@ def _best_length(line: Sequence[Vote], selected: int) -> int:
             unclosed.pop()
         elif mark in _CLOSERS:
             unclosed.append(_CLOSERS[mark])
-        ends_line = count < len(line) and not line[count].token
-        ends_phrase = not unclosed and (mark.isalnum() or mark in _PHRASE_ENDS)
-        # Accepting takes a keystroke too, so a single character saves nothing.
-        if not (ends_line or ends_phrase) or chars <= max(selected, 1):
-            continue
-        worth = seconds_saved(chars, confidence * (WHOLE_LINE_BONUS if ends_line else 1))
-        if worth > best_worth:
-            best, best_worth = count, worth
-    return best
+        if count < len(line) and not line[count].token:
+            yield _Cut(count, chars, confidence * WHOLE_LINE_BONUS)
+        elif not unclosed and (mark.isalnum() or mark in _PHRASE_ENDS):
+            yield _Cut(count, chars, confidence)

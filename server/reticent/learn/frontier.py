@@ -25,6 +25,9 @@ STEP1, STEP2 = 0.1, 0.03
 JOINT_ROWS = 1_000
 """With fewer, R is fixed at 0. Three free thresholds fit the noise, and on unseen programmers of
 the Copilot study they broke the first promise, where one threshold kept it."""
+HALFWAY_ROWS = 5_000
+"""With this many, following P* halfway is tried too. Following it wholly hides short accepts,
+which strains the first promise, and ignoring it hides long ones, which strains the second."""
 MIN_HIDDEN = 20
 """Among fewer rows, nine rejections in ten turn up by chance."""
 UNKNOWN_SOURCE_CAUTION = 2.0
@@ -91,13 +94,14 @@ class Trial:
 def frontier_of(trial: Trial, hiding_weight: float) -> tuple[OperatingPoint, ...]:
     """With constant thresholds, unless those that follow P* both hide more and save more time."""
     routed = 0.0 if len(trial.p1) < JOINT_ROWS else None
-    constant, by_length = (
+    powers = (0.0, 1.0) if len(trial.p1) < HALFWAY_ROWS else (0.0, 0.5, 1.0)
+    constant, *by_length = (
         _undominated(
             trial.measure(each, hiding_weight)
             for each in found
             if trial.held_back(each).sum() >= MIN_HIDDEN
         )
-        for found in (candidates(trial, hiding_weight, kind, routed) for kind in (False, True))
+        for found in (candidates(trial, hiding_weight, kind, routed) for kind in powers)
     )
 
     def merits(frontier: tuple[OperatingPoint, ...]) -> Floats:
@@ -105,7 +109,8 @@ def frontier_of(trial: Trial, hiding_weight: float) -> tuple[OperatingPoint, ...
             return np.zeros(2)
         return np.array([point.objective, trial.seconds_gained(trial.held_back(point.thresholds))])
 
-    return by_length if (merits(by_length) > merits(constant)).all() else constant
+    better = (each for each in by_length if (merits(each) > merits(constant)).all())
+    return max(better, key=lambda each: merits(each)[0], default=constant)
 
 
 def cautious_frontier(trials: list[Trial]) -> tuple[OperatingPoint, ...]:
@@ -121,10 +126,10 @@ def cautious_frontier(trials: list[Trial]) -> tuple[OperatingPoint, ...]:
 
 
 def candidates(
-    trial: Trial, hiding_weight: float, by_length: bool, routed: float | None
+    trial: Trial, hiding_weight: float, by_length: float, routed: float | None
 ) -> Iterator[Thresholds]:
     """The optimal thresholds for each of a ladder of goals."""
-    cells = _cells(trial, trial.p2 / break_even(trial.chars) if by_length else trial.p2)
+    cells = _cells(trial, trial.p2 / break_even(trial.chars) ** by_length)
     search = Search(cells)
     met: list[tuple[Goal, Goal]] = []
     for goal in (Goal(p, loss, hiding_weight, routed) for p in PRECISIONS for loss in LOSSES[::-1]):
