@@ -120,7 +120,10 @@ def source_files(repositories: tuple[Path, ...]) -> Iterator[tuple[str, str]]:
     for path in sorted(path for root in repositories for path in root.rglob("*")):
         language = language_id_of(path)
         if language and path.is_file() and path.stat().st_size < MAX_FILE_BYTES:
-            yield language, path.read_text("utf-8", errors="replace")
+            text = path.read_text("utf-8", errors="replace")
+            # Test fixtures in other encodings would be read as garbage.
+            if "\ufffd" not in text and "\0" not in text:
+                yield language, text
 
 
 def lines_by_language(repositories: tuple[Path, ...]) -> dict[str, list[tuple[Document, int]]]:
