@@ -89,11 +89,31 @@ class CompletionSettings(Section, frozen=True):
 class ContextSettings(Section, frozen=True):
     issues_file: Annotated[
         str,
-        Meta(description="Open issues, as `gh issue list --json number,title,body` writes them."),
+        Meta(
+            description="A file in the workspace with open issues, as "
+            "`gh issue list --json number,title,body` writes them."
+        ),
     ] = ""
     use_gh: Annotated[
         bool, Meta(description="Fetch the repository's open issues by running `gh`.")
     ] = False
+    tokens: Annotated[
+        int,
+        Meta(
+            description="About how many tokens of context from elsewhere a model is sent. "
+            "0 sends only the code around the cursor.",
+            ge=0,
+        ),
+    ] = 300
+    latency_budget: Annotated[
+        float,
+        Meta(
+            description="Seconds within which a model that is unsure may be asked again with "
+            "other context. 0 leaves that to the override.",
+            ge=0,
+            le=60,
+        ),
+    ] = 0.4
 
 
 class TelemetrySettings(Section, frozen=True):

@@ -66,6 +66,9 @@ class Outcomes:
             return
         self.dismissed = None
         self._hindsight.note_edits(uri, edits, time)
+        # Several cursors, or a formatter. Enter may trim the line that it leaves, though.
+        lines = [edit.start.line for edit in edits]
+        self._is_disturbed |= max(lines) - min(lines) > 1
         for edit in edits:
             self.history.note_edit(uri, edit, time)
             self.survival.note_edit(uri, edit)

@@ -1,0 +1,108 @@
+"""The lines in docs/editors.md, in a real Neovim with real keys."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from reticent.gate.library import activate
+from reticent.home import Home
+from reticent.telemetry.outcomes import READING_SECONDS
+from reticent.telemetry.store import read_store
+from scripts.conda import conda_prefix
+from tests.editing import eventually
+from tests.gates import HIDES_ALL
+
+pytestmark = pytest.mark.large
+
+DOCS = (Path(__file__).parents[2] / "docs" / "editors.md").read_text()
+LINE = "subtotal = sum_line_items('é🎉', order.currency)"
+START, REST = LINE[:19], LINE[19:]
+GHOST = """
+    (vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace("nvim.lsp.inline_completion"),
+    0, -1, {details = true})[1] or {0, 0, 0, {virt_text = {{""}}}})[4].virt_text[1][1]
+"""
+
+
+class Neovim:
+    def __init__(self, folder):
+        self._program = conda_prefix("nvim=0.12") / "bin" / "nvim"
+        self._socket = folder / "s"
+        documented = re.search(r"```lua\n(.*?)```", DOCS, re.DOTALL)[1]
+        (folder / "init.lua").write_text(documented.replace("'auto'", "'auto', audit = false"))
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        self.process = subprocess.Popen(
+            [self._program, "--headless", "-n", "-i", "NONE", "-u", "init.lua", "--listen", "./s"]
+            + ["new.py"],
+            cwd=folder,
+            env=os.environ | {"PATH": path, "XDG_STATE_HOME": str(folder / "state")},
+        )
+        eventually(self._socket.exists)
+        eventually(lambda: self.lua("#vim.lsp.get_clients({bufnr = 0})") == "1")
+
+    def _remote(self, *arguments):
+        command = [self._program, "--headless", "--clean", "--server", "./s", *arguments]
+        return subprocess.run(
+            command, cwd=self._socket.parent, capture_output=True, text=True
+        ).stdout
+
+    def lua(self, expression):
+        return self._remote("--remote-expr", f"luaeval('{' '.join(expression.split())}')")
+
+    def press(self, *keys):
+        for key in keys:
+            self._remote("--remote-send", key)
+
+    def wait_for_ghost(self, text):
+        eventually(lambda: self.lua(GHOST) == text)
+
+    def wait_for_line(self, text):
+        eventually(lambda: self.lua("vim.api.nvim_get_current_line()") == text)
+
+
+@pytest.fixture
+def neovim(tmp_path):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "new.py").write_text(f"{LINE}\n")
+    editor = Neovim(tmp_path)
+    yield editor
+    editor.process.terminate()
+    editor.process.wait()
+
+
+def verdicts():
+    table = read_store(Home.locate())
+    return list(zip(table["decision"][table.seen], table["outcome"][table.seen], strict=True))
+
+
+def test_gated_suggestions_the_override_and_each_outcome(neovim):
+    expected = []
+
+    def on_a_new_line(decision, outcome, *keys):
+        neovim.wait_for_ghost(REST)
+        time.sleep(READING_SECONDS)
+        neovim.press(*keys)
+        expected.append((decision, outcome))
+        eventually(lambda: verdicts() == expected)
+
+    neovim.press(f"o{START}")
+    on_a_new_line("show", "accepted", "_i<Tab>")
+    neovim.wait_for_line(LINE)
+    neovim.press(f"<CR>{START}")
+    on_a_new_line("show", "typed", REST)
+    neovim.press(f"<CR>{START}")
+    on_a_new_line("show", "rejected", "?")
+    neovim.press(f"<C-u>{START}")
+    on_a_new_line("show", "rejected", "<Esc>")
+
+    activate(HIDES_ALL, Home.locate(), "workspace")
+    neovim.press(f"cc{START}")
+    eventually(lambda: "hide" in read_store(Home.locate(), latest=1)["decision"])
+    assert neovim.lua(GHOST) == ""
+    neovim.press("<M-\\>")
+    on_a_new_line("override", "accepted", "<Tab>")
+    neovim.wait_for_line(LINE)
