@@ -107,7 +107,7 @@ def latency(repository, lines, typed):
             )
         row("While indexing, 99th percentile", _percentiles(busy, 99))
 
-        command = [sys.executable, "-m", "benchmarks.gate_speed", "retraining"]
+        command = [sys.executable, "-m", "benchmarks.gate_speed", "retrain"]
         with subprocess.Popen(["nice", "-n19", *command], stdout=subprocess.DEVNULL) as training:
             busy = typing.at_a_human_pace(lambda _: training.poll() is None)
         assert training.returncode == 0

@@ -21,7 +21,7 @@ def from_a_newer_version(path):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"), [(corrupt, "damaged"), (from_a_newer_version, "newer")]
+    ("spoil", "cause"), [(corrupt, "corrupt"), (from_a_newer_version, "newer")]
 )
 def test_an_unusable_store_is_named_and_left_alone(start, home, spoil, cause):
     home.create()

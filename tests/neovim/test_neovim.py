@@ -35,9 +35,9 @@ class Neovim:
         documented = re.search(r"```lua\n(.*?)```", DOCS, re.DOTALL)[1]
         (folder / "init.lua").write_text(documented.replace("'auto'", "'auto', audit = false"))
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        options = ["--headless", "-n", "-i", "NONE", "-u", "init.lua", "--listen", "./s"]
         self.process = subprocess.Popen(
-            [self._program, "--headless", "-n", "-i", "NONE", "-u", "init.lua", "--listen", "./s"]
-            + ["new.py"],
+            [self._program, *options, "new.py"],
             cwd=folder,
             env=os.environ | {"PATH": path, "XDG_STATE_HOME": str(folder / "state")},
         )
