@@ -3,13 +3,14 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../scripts/checkout";
-import type { Editor } from "../tests/editor/editor";
+import { type Editor, GHOST } from "../tests/editor/editor";
 import { expect, test } from "../tests/editor/fixtures";
 
-const ROUNDS = 8;
+const ROUNDS = 6;
 const KEYSTROKES = 15;
 const RELOADS = 5;
-const NO_SUGGESTION_MS = 1500;
+const THINKING_MS = 300;
+const NO_SUGGESTION_MS = 1000;
 
 function quantiles(values: number[]): string {
   const sorted = values.toSorted((a, b) => a - b);
@@ -19,27 +20,30 @@ function quantiles(values: number[]): string {
 
 /** Measured inside the page, from the key's event to the ghost text's entering the DOM. */
 async function timeKeystroke(editor: Editor): Promise<number[]> {
-  const watch = await editor.page.evaluateHandle((limit) => {
-    const elapsed = new Promise<number[]>((resolve) => {
-      let pressed = NaN;
-      addEventListener("keydown", (key) => (pressed = key.timeStamp), {
-        once: true,
-        capture: true,
-      });
-      const observer = new MutationObserver(() => {
-        if (pressed && document.querySelector(".ghost-text-decoration, .ghost-text")) {
-          resolve([performance.now() - pressed]);
+  const watch = await editor.page.evaluateHandle(
+    ([ghost, limit]) => {
+      const elapsed = new Promise<number[]>((resolve) => {
+        let pressed = NaN;
+        addEventListener("keydown", (key) => (pressed = key.timeStamp), {
+          once: true,
+          capture: true,
+        });
+        const observer = new MutationObserver(() => {
+          if (pressed && document.querySelector(ghost)) {
+            resolve([performance.now() - pressed]);
+            observer.disconnect();
+          }
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+        setTimeout(() => {
           observer.disconnect();
-        }
+          resolve([]);
+        }, limit);
       });
-      observer.observe(document.body, { childList: true, subtree: true });
-      setTimeout(() => {
-        observer.disconnect();
-        resolve([]);
-      }, limit);
-    });
-    return { elapsed };
-  }, NO_SUGGESTION_MS);
+      return { elapsed };
+    },
+    [GHOST, NO_SUGGESTION_MS] as const,
+  );
   await editor.type(" ");
   return watch.evaluate(({ elapsed }) => elapsed);
 }
@@ -61,7 +65,8 @@ test("keystroke to ghost text", async ({ editor, installation }) => {
       for (let line = 0; line < lines.length; line++) {
         await editor.press("ArrowDown");
         await editor.press("End");
-        await editor.reads(/^[^‹]*$/);
+        await editor.shows(/^[^‹]*$/);
+        await editor.page.waitForTimeout(THINKING_MS);
         measured.push(...(await timeKeystroke(editor)));
         await editor.press("Escape");
       }

@@ -17,7 +17,7 @@ export class Client extends LanguageClient {
   constructor(
     python: string,
     env: NodeJS.ProcessEnv,
-    settings: object,
+    settings: () => object,
     log: vscode.LogOutputChannel,
     hint: (hint: Hint) => void,
   ) {

@@ -5,9 +5,10 @@ import { askForApiKey, clearApiKey } from "./apiKey";
 import { noticeAssistants } from "./assistants";
 import { chooseModel, offerModelOnce } from "./chooseModel";
 import { Cli } from "./cli";
+import { CONTEXT_SCHEME, ContextView } from "./contextView";
 import * as controls from "./controls";
 import { sendHints } from "./hints";
-import { exportTelemetry, forget, retrain } from "./learning";
+import { exportTelemetry, forget, previousGate, retrain } from "./learning";
 import { ReportPanel } from "./reportPanel";
 import { Server } from "./server";
 import { showStatus } from "./statusBar";
@@ -20,11 +21,13 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context, log));
   const cli = new Cli(server, secrets, log);
   const report = new ReportPanel(cli);
+  const contextView = new ContextView(server);
 
   const commands: Record<string, (argument: never) => unknown> = {
     suggest: () => controls.override(server),
     menu: () => controls.showMenu(server),
     explain: () => controls.explain(server),
+    showContext: () => contextView.show(),
     pause: () => server.execute("pause", null),
     snooze: () => controls.snooze(server),
     resume: () => server.execute("resume"),
@@ -38,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     applyEagerness: report.applyEagerness.bind(report),
     export: () => exportTelemetry(cli),
     retrain: () => retrain(cli, log),
+    previousGate: () => previousGate(cli),
     forget: () => forget(cli),
     doctor() {
       log.show(true);
@@ -52,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([name, run]) => register(`reticent.${name}`, run)),
     ...showStatus(server),
     ...sendHints(server),
+    vscode.workspace.registerTextDocumentContentProvider(CONTEXT_SCHEME, contextView),
     server.onStart(() => noticeAssistants(globalState)),
     server.onStart(() => offerModelOnce(globalState)),
     vscode.extensions.onDidChange(() => noticeAssistants(globalState)),

@@ -1,4 +1,4 @@
-/** The commands that act on what was stored and learned: export, retrain and forget. */
+/** The commands that act on what was stored and learned: export, retrain, go back and forget. */
 
 import { homedir } from "node:os";
 import { join } from "node:path";
@@ -22,6 +22,10 @@ export async function retrain(cli: Cli, log: vscode.LogOutputChannel): Promise<v
   log.info(figures);
   const verdict = figures.slice(figures.lastIndexOf("\n") + 1);
   if (await vscode.window.showInformationMessage(verdict, "Show Figures")) log.show();
+}
+
+export async function previousGate(cli: Cli): Promise<void> {
+  void vscode.window.showInformationMessage(await cli.run(["gate", "back"]));
 }
 
 export async function forget(cli: Cli): Promise<void> {

@@ -15,7 +15,7 @@ export interface Hint {
   position?: { line: number; character: number };
 }
 
-export type ServerCommand = "pause" | "resume" | "explain";
+export type ServerCommand = "pause" | "resume" | "explain" | "showContext";
 
 export const STATUS = "reticent/status";
 export const HINT = "reticent/hint";

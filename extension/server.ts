@@ -25,7 +25,8 @@ export class Server {
   private client?: Client;
   private python?: Promise<string>;
   private env: NodeJS.ProcessEnv = {};
-  private starting = Promise.resolve();
+  private settings = serverSettings();
+  private queue = Promise.resolve();
   private readonly statusChanged = new vscode.EventEmitter<Status>();
   private readonly started = new vscode.EventEmitter<void>();
   readonly onStatus = this.statusChanged.event;
@@ -45,13 +46,9 @@ export class Server {
     return (this.python ??= prepareEnvironment(this.context, this.log));
   }
 
-  /** Starts it, or starts it anew. Calls are queued, so that there are never two. */
+  /** Starts it, or starts it anew. */
   restart(): Promise<void> {
-    this.starting = this.starting
-      .then(() => this.stop())
-      .then(() => this.start())
-      .catch((error: unknown) => void this.offerRetry((error as Error).message));
-    return this.starting;
+    return this.inTurn(() => this.start());
   }
 
   async stop(): Promise<void> {
@@ -62,12 +59,15 @@ export class Server {
   }
 
   /** Call when the settings or the keys may have changed. Another key needs another process. */
-  async reconfigure(): Promise<void> {
-    if (!this.isRunning) return;
-    const reticent = serverSettings();
-    const env = await apiKeyVariables(this.context.secrets, reticent.backend);
-    if (env.RETICENT_API_KEY !== this.env.RETICENT_API_KEY) await this.restart();
-    else this.notify("workspace/didChangeConfiguration", { settings: { reticent } });
+  reconfigure(): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.client) return;
+      const reticent = serverSettings();
+      const env = await apiKeyVariables(this.context.secrets, reticent.backend);
+      if (env.RETICENT_API_KEY !== this.env.RETICENT_API_KEY) return this.start();
+      this.settings = reticent;
+      this.notify("workspace/didChangeConfiguration", { settings: { reticent } });
+    });
   }
 
   hint(hint: Hint): void {
@@ -82,18 +82,28 @@ export class Server {
     });
   }
 
+  /** So that there are never two servers, and no settings overtake later ones. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    this.queue = this.queue
+      .then(work)
+      .catch((error: unknown) => void this.offerRetry((error as Error).message));
+    return this.queue;
+  }
+
   private async start(): Promise<void> {
     this.setStatus(STARTING);
+    await this.stop();
     const python = await this.interpreter();
-    const settings = serverSettings();
-    this.env = await apiKeyVariables(this.context.secrets, settings.backend);
-    const client = (this.client = new Client(
+    this.settings = serverSettings();
+    this.env = await apiKeyVariables(this.context.secrets, this.settings.backend);
+    const client = new Client(
       python,
       this.env,
-      settings,
+      () => this.settings,
       this.log,
       this.hint.bind(this),
-    ));
+    );
+    this.client = client;
     client.onNotification(STATUS, (status: Status) => this.setStatus(status));
     client.onNotification(NO_SUGGESTION, ({ reason }: { reason: string }) => {
       void vscode.window.showInformationMessage(reason);
@@ -109,6 +119,7 @@ export class Server {
 
   private async greet(): Promise<void> {
     this.started.fire();
+    // After a crash, they may have changed while it was starting.
     await this.reconfigure();
   }
 

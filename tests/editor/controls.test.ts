@@ -70,3 +70,14 @@ test("a wrong Python is named, and mending it is enough", async ({
   await editor.configure(scripted);
   await editor.ready();
 });
+
+test("the last decision is explained", async ({ editor, model }) => {
+  model.script({ "why = ": "because()" });
+  await editor.edit("why =▮");
+  await editor.type(" ");
+  await editor.shows("why = ‹because()›");
+  await editor.run("Reticent: Explain the Last Decision");
+  await expect(editor.picker).toContainText("Why the last decision");
+  await expect(editor.picker.getByRole("option").first()).toBeVisible();
+  await editor.press("Escape");
+});

@@ -6,6 +6,8 @@ import { basename, join } from "node:path";
 import { type Browser, expect, type Locator, type Page } from "@playwright/test";
 import type { Installation, Settings } from "./installation";
 
+export const GHOST = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+
 const STARTING_MS = 150_000;
 
 export class Editor {
@@ -39,7 +41,11 @@ export class Editor {
   async warmUp(): Promise<void> {
     await expect(this.code).toBeVisible();
     await this.override();
-    await expect(this.notification(/nothing/i)).toBeVisible();
+    await expect(
+      this.notification(/nothing/i)
+        .or(this.page.locator(GHOST))
+        .first(),
+    ).toBeVisible();
   }
 
   /** Replaces the user's settings, through the neighbour, and clears the notifications. */
@@ -108,8 +114,7 @@ export class Editor {
 
   /** The lines on display, with ghost text between ‹ and ›. */
   screen(): Promise<string> {
-    return this.code.evaluate((code) => {
-      const ghost = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text";
+    return this.code.evaluate((code, ghost) => {
       const top = (line: Element) => line.getBoundingClientRect().top;
       const lines = code.closest(".monaco-editor")?.querySelectorAll(".view-line") ?? [];
       return [...lines]
@@ -122,7 +127,7 @@ export class Editor {
         .join("\n")
         .replaceAll("›‹", "")
         .replaceAll("\u00a0", " ");
-    });
+    }, GHOST);
   }
 
   async shows(text: string | RegExp): Promise<void> {

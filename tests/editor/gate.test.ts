@@ -57,4 +57,7 @@ test("export, then retrain, changes the active gate", async ({ editor, installat
     await editor.type(" ");
     expect(await editor.status.getAttribute("aria-label")).toContain(`Gate: ${String(version)}`);
   }).toPass({ timeout: 30_000 });
+
+  await editor.run("Reticent: Go Back to the Previous Gate");
+  await expect(editor.notification("is active again")).not.toContainText(String(version));
 });

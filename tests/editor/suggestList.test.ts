@@ -28,6 +28,6 @@ test("what the list keeps from view is unseen, and the override shows it", async
   await editor.override();
   await editor.shows(/height = y‹ \+ 100›$/);
   await editor.press("Tab");
-  const rows = await logs({ decision: "override", outcome: "accepted" });
+  const rows = await logs({ outcome: "accepted", chars_taken: 6 });
   expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
 });
