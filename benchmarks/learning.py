@@ -13,7 +13,7 @@ from benchmarks.replay_gate import FROZEN, promises
 from benchmarks.replaying import generator_for, play, replay_options, traces_in
 from reticent.gate.cascade import Gate
 from reticent.gate.file import read_gate
-from reticent.gate.library import WORKSPACE, Gates, activate, adopt, shipped_path
+from reticent.gate.library import Gates, activate, adopt, shipped_path
 from reticent.home import Home
 from reticent.learn import metrics
 from reticent.learn.datasets import read_files
@@ -26,7 +26,7 @@ from reticent.learn.watchdog import broken_rows
 from reticent.replay.player import Player
 from reticent.settings import GateSettings, Settings
 from reticent.telemetry.promises import held_back
-from reticent.telemetry.record import Outcome
+from reticent.telemetry.record import WORKSPACE, Outcome
 from reticent.telemetry.table import Table
 from tests.gates import HIDES_ALL
 

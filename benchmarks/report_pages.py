@@ -12,13 +12,14 @@ from pathlib import Path
 
 from benchmarks.simulated_use import fill, simulate_use
 from reticent.gate.file import ANY_SOURCE, read_gate
-from reticent.gate.library import WORKSPACE, activate, shipped_path
+from reticent.gate.library import activate, shipped_path
 from reticent.home import Home
 from reticent.learn.fit import Recipe
 from reticent.learn.frontier import frontier_of
 from reticent.learn.labels import Labels, judged
 from reticent.report.page import render
 from reticent.settings import Settings
+from reticent.telemetry.record import WORKSPACE
 from reticent.telemetry.store import read_store
 from reticent.telemetry.table import Table
 

@@ -45,8 +45,9 @@ def use(file: Path, settings: "Settings") -> None:
 def back(source: str | None, settings: "Settings") -> None:
     """Go back to the gate before the active one. Doing it again returns."""
     from reticent.assembly import model_for
-    from reticent.gate.library import WORKSPACE, go_back
+    from reticent.gate.library import go_back
     from reticent.home import Home
+    from reticent.telemetry.record import WORKSPACE
 
     home = Home.locate()
     if source is None:

@@ -10,8 +10,8 @@ from reticent.gate.cascade import Gate
 from reticent.gate.file import ANY_SOURCE, GateFile, read_gate, write_gate
 from reticent.home import Home
 from reticent.settings import GateSettings
+from reticent.telemetry.record import WORKSPACE
 
-WORKSPACE = "workspace"
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package, and a checkout has it at the top.
 SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"

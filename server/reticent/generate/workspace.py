@@ -5,10 +5,10 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from typing import NamedTuple
 
 from reticent.context.index import WorkspaceIndex
-from reticent.gate.library import WORKSPACE
 from reticent.gate.utility import seconds_saved
 from reticent.generate.generator import Prompt, Token
 from reticent.generate.workspace_votes import Vote, votes
+from reticent.telemetry.record import WORKSPACE
 
 # Past this, no longer suggestion can be the best one.
 HOPELESS = 0.01

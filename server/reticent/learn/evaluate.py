@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reticent.gate.cascade import Gate
+from reticent.gate.second_chance import lost_share
 from reticent.gate.stage import calibrated
 from reticent.gate.thresholds import Thresholds
 from reticent.gate.utility import CAUTIOUS, GENEROUS, TYPICAL
@@ -72,12 +73,15 @@ def ranking(trial: Trial) -> dict[str, Statistic]:
 
 def effects(trial: Trial, hidden: Flags, skipped: Flags) -> dict[str, Statistic]:
     every, rejected = np.ones(len(hidden)), ~trial.accepted
+    hidden_chars = ratio(hidden * trial.taken, trial.taken)
     return {
         "Held back": ratio(hidden, every),
         "Skipped without a model call": ratio(skipped, every),
         "Rejected suggestions removed": ratio(hidden & rejected, rejected),
         "Rejected, of those held back": ratio(hidden & rejected, hidden),
-        "Accepted characters lost": ratio(hidden * trial.taken, trial.taken),
+        "Accepted characters lost": lambda weights: lost_share(
+            hidden_chars(weights), trial.second_chances
+        ),
         "Acceptance rate, ungated": ratio(trial.accepted, every),
         "Acceptance rate, of those shown": ratio(trial.accepted & ~hidden, ~hidden),
     }

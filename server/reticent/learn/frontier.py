@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
+from reticent.gate.second_chance import lost_share
 from reticent.gate.thresholds import OperatingPoint, Thresholds, choose
 from reticent.gate.utility import TYPICAL, Times, break_even, seconds_saved
 from reticent.learn.search import Floats, Goal, Scored, Search
@@ -18,7 +19,7 @@ CONFIDENCE = 0.9
 """Of the one-sided bound on the characters lost."""
 RESAMPLES = 500
 PRECISIONS = (0.0, 0.7, 0.8, 0.85, 0.9, 0.92, 0.95, 0.98)
-LOSSES = (*np.arange(0, 0.1, 0.01), 0.12, 0.14, 0.17, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0)
+LOSSES = (*np.arange(0, 0.1, 0.01), 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0)
 """The goals searched. They are finest where the default promises bind."""
 STEP1, STEP2 = 0.1, 0.03
 """Each stage's scores are rounded to this on a log scale: finer differences only cost time."""
@@ -46,10 +47,11 @@ class Trial:
     taken: Floats
     groups: NDArray[np.intp]
     """People, or one person's sessions."""
+    second_chances: bool = False
 
     def take(self, rows: NDArray[Any]) -> Self:
-        names = self.__dataclass_fields__
-        return type(self)(*(getattr(self, name)[rows] for name in names))
+        columns = (getattr(self, name)[rows] for name in list(self.__dataclass_fields__)[:-1])
+        return replace(type(self)(*columns), second_chances=self.second_chances)
 
     def held_back(self, thresholds: Thresholds) -> NDArray[np.bool_]:
         return thresholds.holds_back(self.p1, self.p2, self.chars)
@@ -76,7 +78,7 @@ class Trial:
         doubt = max(taken.sum() / max(self.accepted.sum(), 1), 1.0)
         lost = self._resamples @ np.bincount(self.groups, taken * hidden) + doubt
         total = self._resamples @ np.bincount(self.groups, taken) + doubt
-        return float(np.quantile(lost / total, CONFIDENCE))
+        return lost_share(float(np.quantile(lost / total, CONFIDENCE)), self.second_chances)
 
     @cached_property
     def _resamples(self) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from reticent.gate.second_chance import gets_second_chances
 from reticent.learn.frontier import Trial
 from reticent.learn.search import Floats
 from reticent.telemetry.record import Decision
@@ -72,6 +73,7 @@ class Labels:
     chars: Floats
     taken: Floats
     groups: NDArray[np.intp]
+    second_chances: bool = False
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -82,10 +84,13 @@ class Labels:
             np.maximum(table["chars"], 1.0),
             table["chars_taken"] * table.positive.astype(np.float64),
             groups_of(table),
+            gets_second_chances(table["source"]),
         )
 
     def take(self, rows: NDArray[Any]) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        columns = (self.accepted, self.weights, self.chars, self.taken, self.groups)
+        accepted, weights, chars, taken, groups = (column[rows] for column in columns)
+        return type(self)(accepted, weights, chars, taken, groups, self.second_chances)
 
     def trial(self, p1: Floats, p2: Floats) -> Trial:
-        return Trial(p1, p2, self.accepted, self.weights, self.chars, self.taken, self.groups)
+        return Trial(p1, p2, **vars(self))

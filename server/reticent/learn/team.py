@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import logit
 
 from reticent.gate.file import Calibration, GateFile, versioned
@@ -13,7 +14,7 @@ RIDGE = np.array([4.0])
 """People are taken to differ by about half a unit of log-odds, until their rows say more."""
 
 
-def personal_levels(trial: Trial, people: np.ndarray) -> dict[str, float]:
+def personal_levels(trial: Trial, people: NDArray[np.object_]) -> dict[str, float]:
     """By random id, how much readier each person is to accept than the pooled gate expects."""
     levels = {}
     order = np.argsort(people, kind="stable")

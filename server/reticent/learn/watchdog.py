@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reticent.gate.cascade import Gate
 from reticent.gate.file import GateFile, with_policy
+from reticent.gate.second_chance import gets_second_chances, lost_share
 from reticent.gate.thresholds import OperatingPoint
 from reticent.learn.evaluate import score
 from reticent.learn.personal import log_loss
@@ -58,15 +60,23 @@ def _lowered(point: OperatingPoint, factor: float) -> OperatingPoint:
     return replace(point, thresholds=lower)
 
 
-def _keeps_promises(rows: Table, hides: np.ndarray, promises: GateSettings) -> bool:
+def _keeps_promises(rows: Table, hides: NDArray[np.bool_], promises: GateSettings) -> bool:
     """By the audit's estimate, and by the floor that hindsight puts under it."""
-    weights, was_held = stand_in_weights(rows), held_back(rows)
     sure = np.maximum(rows["chars_taken"], rows["chars"] * rows["hindsight"])
-    for weight, taken in ((weights * rows.seen, rows["chars_taken"]), (rows.seen | was_held, sure)):
-        lost, wanted = (weight * taken) @ hides, weight @ taken
-        mistakes, hidden = (weight * (taken > 0)) @ hides.astype(float), (weight * hides).sum()
-        if lost > MARGIN * promises.max_lost * wanted:
-            return False
-        if mistakes > (1 - promises.min_rejected) * hidden:
+    for weights, taken, second_chances in (
+        (
+            stand_in_weights(rows) * rows.seen,
+            rows["chars_taken"],
+            gets_second_chances(rows["source"]),
+        ),
+        (1.0 * (rows.seen | held_back(rows)), sure, False),
+    ):
+        hidden = weights * hides
+        lost = lost_share(float(hidden @ taken / max(weights @ taken, 1)), second_chances)
+        mistakes = hidden @ (taken > 0)
+        if (
+            lost > MARGIN * promises.max_lost
+            or mistakes > (1 - promises.min_rejected) * hidden.sum()
+        ):
             return False
     return True

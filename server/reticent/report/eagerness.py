@@ -11,6 +11,7 @@ from msgspec import structs
 
 from reticent.errors import ReticentError
 from reticent.gate.library import Gates
+from reticent.gate.second_chance import gets_second_chances, lost_share
 from reticent.home import Home
 from reticent.report.markup import counted, grid, percent, section, tag
 from reticent.settings import GateSettings
@@ -60,7 +61,8 @@ def effect_of(settings: GateSettings, scored: Table, weights: Floats, home: Home
         return float(amounts[held].sum() / amounts.sum()) if amounts.any() else math.nan
 
     rejections, chars_taken = weights * ~scored.positive, weights * scored["chars_taken"]
-    return Effect(share(weights), share(rejections), share(chars_taken))
+    lost = lost_share(share(chars_taken), gets_second_chances(scored["source"]))
+    return Effect(share(weights), share(rejections), lost)
 
 
 def eagerness_section(table: Table, settings: GateSettings, home: Home, panel: bool) -> Element:

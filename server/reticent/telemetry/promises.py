@@ -12,6 +12,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from reticent.gate.second_chance import gets_second_chances, lost_share
 from reticent.settings import GateSettings
 from reticent.telemetry.record import Decision
 from reticent.telemetry.table import Table
@@ -92,10 +93,12 @@ class _Evidence:
         sampled = _ratio(self.audited_positive, self.audited_seen)
         return 1 - np.maximum(sampled, _ratio(self.sure_positive, self.held))
 
-    def lost(self) -> Floats:
+    def lost(self, second_chances: bool) -> Floats:
         sampled = self.held * _ratio(self.audited_chars, self.audited)
-        chars = np.maximum(sampled, self.sure_chars)
-        return _ratio(chars, chars + self.shown_chars)
+        estimate, floor = (
+            _ratio(each, each + self.shown_chars) for each in (sampled, self.sure_chars)
+        )
+        return np.maximum(lost_share(estimate, second_chances), floor)
 
 
 def check_promises(
@@ -107,6 +110,7 @@ def check_promises(
         return Promises(lost=Promise(0.0, 0.0, 0.0))
     weights, seen, positive = stand_in_weights(table), table.seen, table.positive
     audits = int(np.count_nonzero(weights[held & seen]))
+    second_chances = gets_second_chances(table["source"])
     rows = _evidence(table, held, weights)
     whole = _Evidence(*rows.sum(axis=1))
 
@@ -116,8 +120,8 @@ def check_promises(
     tail = (1 - confidence) / 2
     least_rejected = float(np.quantile(worst.rejected(), tail)) if audits else 0.0
     most_rejected = float(np.quantile(best.rejected(), 1 - tail))
-    least_lost = float(np.quantile(best.lost(), tail))
-    most_lost = float(np.quantile(worst.lost(), 1 - tail)) if audits else 1.0
+    least_lost = float(np.quantile(best.lost(second_chances), tail))
+    most_lost = float(np.quantile(worst.lost(second_chances), 1 - tail)) if audits else 1.0
 
     would_be_seen = weights[seen].sum()
     decisions = np.count_nonzero(held | (weights > 0))
@@ -129,7 +133,9 @@ def check_promises(
             _status(least_rejected >= settings.min_rejected, most_rejected < settings.min_rejected),
         ),
         lost=Promise(
-            float(whole.lost()) if (audits and positive.any()) or whole.sure_chars else math.nan,
+            float(whole.lost(second_chances))
+            if (audits and positive.any()) or whole.sure_chars
+            else math.nan,
             least_lost,
             most_lost,
             _status(most_lost <= settings.max_lost, least_lost > settings.max_lost),

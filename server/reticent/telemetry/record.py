@@ -6,6 +6,8 @@ from enum import StrEnum
 from typing import Protocol
 
 SESSION_IDLE_SECONDS = 30 * 60
+WORKSPACE = "workspace"
+"""The workspace generator's source."""
 
 
 class Decision(StrEnum):
