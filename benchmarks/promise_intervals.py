@@ -18,7 +18,9 @@ AMOUNTS = ((1, 100, 0.25), (1, 1000, 0.05), (5, 300, 0.05), (5, 300, 0.25))
 def trial(days: int, per_sitting: int, audit_rate: float, seed: int) -> list[float]:
     """The threshold varies, so that the truth falls on both sides of each promise."""
     threshold = np.random.default_rng(seed).uniform(0.08, 0.22)
-    use = simulate_use(days, per_sitting, threshold, audit_rate, seed=seed)
+    use = simulate_use(
+        days, per_sitting, threshold, audit_rate, seed=seed, source="openai:simulated"
+    )
     settings = GateSettings()
     promises = check_promises(Table.of(use.records, "p"), settings)
     pairs = (

@@ -44,6 +44,7 @@ def simulate_use(
     audit_rate: float | None = None,
     features: int = 0,
     seed: int = 0,
+    source: str = "workspace",
 ) -> Use:
     """Working days of three sittings. Unless it is given, the audit rate decays from 25% to 5%."""
     random = np.random.default_rng(seed)
@@ -117,7 +118,7 @@ def simulate_use(
     columns["features"] = [dict(zip(names, row.tolist(), strict=True)) for row in values]
     lists = [each.tolist() if isinstance(each, np.ndarray) else each for each in columns.values()]
     records = [
-        Record(source="workspace", language="python", **dict(zip(columns, row, strict=True)))
+        Record(source=source, language="python", **dict(zip(columns, row, strict=True)))
         for row in zip(*lists, strict=True)
     ]
     return Use(

@@ -11,18 +11,19 @@ from reticent.telemetry.record import Decision, Outcome
 from reticent.telemetry.table import Table
 from tests.telemetry.samples import record
 
+MODEL = "openai:simulated"
 TAKEN = {"outcome": Outcome.ACCEPTED, "chars": 10, "chars_taken": 10}
 REJECTED = {"outcome": Outcome.REJECTED, "chars": 10}
 HIDDEN = {"decision": Decision.HIDE, "show_probability": 0.25, "chars": 10}
 AUDIT = HIDDEN | {"audited": True}
 
 
-def check(*groups, session=None):
+def check(*groups, session=None, source=MODEL):
     """Each group is a count and the fields of that many records, which are then shuffled."""
     rows = [fields for count, fields in groups for _ in range(count)]
     random.Random(0).shuffle(rows)
     records = [
-        record(**{"name": f"r{n}", "session": session or f"s{n}"} | fields)
+        record(**{"name": f"r{n}", "session": session or f"s{n}", "source": source} | fields)
         for n, fields in enumerate(rows)
     ]
     return check_promises(Table.of(records, "p"), GateSettings())
@@ -35,6 +36,13 @@ def test_an_audit_stands_for_the_hides_that_were_not_shown():
     assert promises.rejected.estimate == pytest.approx(0.9)
     assert promises.lost.estimate == pytest.approx(4 / 40)
     assert (promises.hidden_share, promises.audits) == (pytest.approx(0.4), 10)
+
+
+def test_second_chances_lower_the_estimate_but_never_the_floor():
+    groups = (36, TAKEN), (30, HIDDEN), (9, AUDIT | REJECTED), (1, AUDIT | TAKEN)
+    assert 1 / 37 < check(*groups, source="workspace").lost.estimate < 0.05
+    typed = 12, HIDDEN | {"hindsight": True}
+    assert check(*groups, typed, source="workspace").lost.estimate == pytest.approx(13 / 49)
 
 
 def test_a_rarer_audit_counts_for_more():
@@ -104,7 +112,7 @@ def test_losses_that_come_in_one_session_are_less_certain():
 def test_intervals_hold_the_simulated_truth():
     held = 0
     for seed in range(20):
-        use = simulate_use(days=2, audit_rate=0.2, seed=seed)
+        use = simulate_use(days=2, audit_rate=0.2, seed=seed, source=MODEL)
         promises = check_promises(Table.of(use.records, "p"), GateSettings())
         held += promises.lost.low <= use.lost <= promises.lost.high
         held += promises.rejected.low <= use.rejected <= promises.rejected.high

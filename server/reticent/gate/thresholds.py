@@ -32,9 +32,10 @@ class Thresholds:
         """Whether stage 1 is sure enough to decide alone."""
         return entropy(p1) <= self.tr
 
-    def bar(self, chars: Amount) -> Amount | float:
+    def bar(self, chars: Amount) -> Amount:
         """The chance of acceptance that stage 2 asks of a suggestion this long."""
-        return self.t2 * break_even(chars) ** self.by_length
+        bar: Amount = self.t2 * break_even(chars) ** self.by_length
+        return bar
 
     def skips(self, p1: Amount) -> Any:
         return self.routes(p1) & (p1 < self.t1)
