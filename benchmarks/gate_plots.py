@@ -53,7 +53,7 @@ def trade_off(axes: Axes, _: Data, folds: list[Fold]) -> None:
     axes.set(xlabel="Rejected, of those held back", ylabel="Held back")
     axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def sample_complexity(axes: Axes, data: Data, other: Data) -> None:

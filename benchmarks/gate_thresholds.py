@@ -38,7 +38,7 @@ def at_defaults(folds: list[Fold]) -> dict[str, str]:
         return fold.gate.thresholds
 
     shares = {name: f"{each:.1%}" for name, each in figures(folds, default).items()}
-    following = sum(fold.gate.thresholds.by_length for fold in folds)
+    following = sum(fold.gate.thresholds.by_length > 0 for fold in folds)
     return shares | {
         "Seconds saved in 100 suggestions": _seconds(folds, default),
         "Folds whose threshold follows P*": f"{following} of {len(folds)}",
@@ -48,7 +48,7 @@ def at_defaults(folds: list[Fold]) -> dict[str, str]:
 def choices(folds: list[Fold]) -> dict[str, str]:
     """Rejected suggestions removed; rejected of those held back; characters lost; seconds."""
 
-    def searching(by_length: bool, routed: float | None) -> Chooser:
+    def searching(by_length: float, routed: float | None) -> Chooser:
         def chooser(fold: Fold) -> Thresholds:
             found = candidates(fold.inner, Recipe.hiding_weight, by_length, routed)
             points = (fold.inner.measure(each, Recipe.hiding_weight) for each in found)
@@ -64,7 +64,7 @@ def choices(folds: list[Fold]) -> dict[str, str]:
         "Accepted characters lost",
     )
     rows = {}
-    for kind, by_length in (("Constant", False), ("Following P*", True)):
+    for kind, by_length in (("Constant", 0.0), ("Following P*", 1.0)):
         for search, routed in (("R = 0", 0.0), ("joint", None)):
             chooser = searching(by_length, routed)
             shares = figures(folds, chooser)
