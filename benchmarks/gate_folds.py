@@ -1,7 +1,7 @@
 """Cross-validation by programmer, which all of the gate's experiments share."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -93,7 +93,8 @@ def whole_procedure(data: Data, pooled_with: Sequence[Table] = ()) -> list[Fold]
 
 
 def joined(folds: list[Fold]) -> Trial:
-    parts = ([getattr(fold.outer, field.name) for fold in folds] for field in fields(Trial))
+    columns = ("p1", "p2", "accepted", "weights", "chars", "taken", "groups")
+    parts = ([getattr(fold.outer, name) for fold in folds] for name in columns)
     return Trial(*map(np.concatenate, parts))
 
 
