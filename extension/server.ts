@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { apiKeyVariables } from "./apiKey";
-import { Client } from "./client";
+import type { Client } from "./client";
 import { prepareEnvironment } from "./environment";
 import {
   HINT,
@@ -94,6 +94,8 @@ export class Server {
     this.setStatus(STARTING);
     await this.stop();
     const python = await this.interpreter();
+    // The LSP library is most of the code. In a bundle of its own, it stays out of activation.
+    const { Client } = await import("./client.js");
     this.settings = serverSettings();
     this.env = await apiKeyVariables(this.context.secrets, this.settings.backend);
     const client = new Client(

@@ -6,13 +6,15 @@ import { inVenv, ROOT, run, runNode, VSIX } from "./checkout";
 run(inVenv("python"), "-m", "hatchling", "build", "--clean", "--target", "wheel");
 buildSync({
   absWorkingDir: ROOT,
-  entryPoints: ["extension/extension.ts"],
-  outfile: "dist/extension.js",
+  entryPoints: ["extension/extension.ts", "extension/client.ts"],
+  outdir: "dist",
   bundle: true,
   minify: true,
   platform: "node",
   target: "node20",
-  external: ["vscode"],
+  external: ["vscode", "./client.js"],
+  // VS Code hands an extension its API through `require`.
+  supported: { "dynamic-import": false },
 });
 runNode(
   "@vscode/vsce/vsce",

@@ -81,3 +81,16 @@ test("the last decision is explained", async ({ editor, model }) => {
   await expect(editor.picker.getByRole("option").first()).toBeVisible();
   await editor.press("Escape");
 });
+
+test("the context is shown, and can't be edited", async ({ editor, installation }) => {
+  installation.write("tariff.py", "def tariff_for(parcel):\n    return parcel.mass * 7\n");
+  await editor.edit("from tariff import tariff_for\ncost = tariff_for(▮");
+  await editor.run("Reticent: Show Context");
+  await expect(
+    editor.page.locator(".tab.active.selected", { hasText: "Reticent Context" }),
+  ).toBeVisible();
+  await editor.shows(/tariff/);
+  await editor.type("x");
+  await expect(editor.page.getByText("Cannot edit in read-only editor").first()).toBeVisible();
+  await editor.run("View: Close Editor");
+});

@@ -5,8 +5,8 @@ import { completesOrders } from "./orders";
 
 test.beforeEach(async ({ editor, installation }) => {
   await installation.python("-m", "reticent", "forget", "--yes");
-  // The defaults, except that no held suggestion is shown by chance.
-  await editor.configure({ "reticent.gate.audit": false });
+  // The defaults, except that nothing is shown by chance or learned unasked.
+  await editor.configure({ "reticent.gate.audit": false, "reticent.learning.automatic": false });
   await expect(editor.status).toHaveAttribute("aria-label", /Source: workspace/);
 });
 

@@ -86,6 +86,12 @@ export class Installation {
       .join("");
   }
 
+  /** Every byte in the home folder. SQLite's journal may go while it is being read. */
+  async stored(): Promise<string> {
+    const read = (file: string) => fs.promises.readFile(file, "latin1").catch(() => "");
+    return (await Promise.all(this.filesIn(this.home).map(read))).join();
+  }
+
   filesIn(folder: string): string[] {
     return fs
       .readdirSync(folder, { recursive: true, withFileTypes: true })

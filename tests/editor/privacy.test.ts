@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "./fixtures";
 
 test("what is typed is in no stored or logged byte", async ({
@@ -13,10 +12,9 @@ test("what is typed is in no stored or logged byte", async ({
   await editor.shows(/‹zanzibar_too/);
   await editor.press("Tab");
   const rows = await logs({ outcome: "accepted" });
-  const stored = installation
-    .filesIn(installation.home)
-    .map((file) => readFileSync(file, "latin1"));
-  expect([...stored, installation.log(), JSON.stringify(rows)].join()).not.toContain("zanzibar");
+  const stored = await installation.stored();
+  expect(stored).toContain("SQLite");
+  expect([stored, installation.log(), JSON.stringify(rows)].join()).not.toContain("zanzibar");
 });
 
 test("a workspace can add an exclusion, and loosen nothing", async ({
@@ -41,10 +39,9 @@ test("a workspace can add an exclusion, and loosen nothing", async ({
   await editor.press("Tab");
   await logs({ outcome: "accepted" });
   expect(JSON.stringify(model.requests)).not.toMatch(/hush|from-the-workspace/);
-  const stored = installation
-    .filesIn(installation.home)
-    .map((file) => readFileSync(file, "latin1"));
-  expect(stored.join()).not.toContain("kilimanjaro");
+  const stored = await installation.stored();
+  expect(stored).toContain("SQLite");
+  expect(stored).not.toContain("kilimanjaro");
 });
 
 test("an API key goes to its own server only, until it is cleared", async ({
