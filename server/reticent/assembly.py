@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
 from reticent.context.exclusions import Exclusions
+from reticent.context.gatherer import Gatherer
 from reticent.context.index import WorkspaceIndex
 from reticent.engine import Engine
 from reticent.gate.audit import Audit
@@ -13,6 +14,7 @@ from reticent.gate.keeper import Gatekeeper
 from reticent.gate.library import Gates
 from reticent.generate.drafter import Drafter
 from reticent.generate.generator import Generator
+from reticent.generate.picker import Picker
 from reticent.generate.workspace import WorkspaceGenerator
 from reticent.home import Home
 from reticent.learn.schedule import Schedule
@@ -73,11 +75,15 @@ class Assembly:
         model: Generator | None,
     ) -> Engine:
         gates = Gates(self.home, settings.gate)
+        gatekeeper = Gatekeeper(gates, self.outcomes.history, self.audit, settings)
+        gatherer = Gatherer(index, exclusions, settings)
+        drafter = Drafter(WorkspaceGenerator(index), model, gatherer, self.clock)
         return Engine(
             settings,
             exclusions,
-            Gatekeeper(gates, self.outcomes.history, self.audit, settings),
-            Drafter(WorkspaceGenerator(index), model, exclusions, settings.completion),
+            gatekeeper,
+            drafter,
+            Picker(drafter, gatekeeper, settings.context, self.clock),
             self.outcomes,
             Decisions(self._ledger, self.outcomes, settings.telemetry),
             self.clock,

@@ -1,24 +1,27 @@
 """The way of a keystroke, from a pause in typing to a suggestion or to silence."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
 from reticent.context.exclusions import Exclusions
+from reticent.context.listing import listing
 from reticent.gate.keeper import Gatekeeper, Ruling
 from reticent.generate.draft import Draft
 from reticent.generate.drafter import Drafter
-from reticent.generate.generator import BackendError
+from reticent.generate.generator import BackendError, Prompt
+from reticent.generate.picker import Pick, Picker
 from reticent.settings import Settings
 from reticent.telemetry.decisions import Decisions
 from reticent.telemetry.outcomes import Outcomes
-from reticent.telemetry.record import Record
+from reticent.telemetry.record import WORKSPACE, Record
 from reticent.text.pause import Pause
 from reticent.text.suggestion import Suggestion
 from reticent.text.syntax import syntax_at
 
 MAX_LINE_CHARS = 2000
 NO_MATCH = "Nothing in the workspace matches the code before the cursor."
+NO_PROMPT = "Nothing is sent: the workspace generator searches your own code, and has no prompt."
 NOTHING_TO_ADD = "The model has nothing to add here."
 
 
@@ -31,6 +34,9 @@ class Answer:
     ruling: Ruling | None = None
     record: Record | None = None
     draft: Draft | None = None
+    alternatives: tuple[Suggestion, ...] = ()
+    """What the override offers besides, the best first."""
+    further_tries: tuple[Prompt, ...] = ()
 
     @property
     def is_held_back(self) -> bool:
@@ -43,6 +49,7 @@ class Engine:
     exclusions: Exclusions
     gatekeeper: Gatekeeper
     drafter: Drafter
+    picker: Picker
     outcomes: Outcomes
     decisions: Decisions
     clock: Callable[[], float]
@@ -53,35 +60,76 @@ class Engine:
             self.outcomes.withdraw(pause.time)
             self.last = Answer(silence=reason)
         elif remainder := self.outcomes.remainder_at(pause):
-            return Answer(remainder)
+            return (
+                await self._with_alternatives(pause, remainder) if override else Answer(remainder)
+            )
         elif reason := self._reason_for_quiet(pause, override):
             self.last = Answer(silence=reason)
         elif override or not self._was_held_at(pause):
             self.last = await self._decide(pause, override)
         return self.last
 
+    def context_at(self, pause: Pause) -> str:
+        """What a model is sent for this pause, and from where."""
+        if reason := self.exclusions.reason(pause.uri, pause.language):
+            return f"Nothing is sent. {reason}"
+        if self.drafter.model is None:
+            return NO_PROMPT
+        is_last = self.last.draft and _is_same(self.last.draft.prompt.pause, pause)
+        further = self.last.further_tries if is_last else ()
+        return listing([self.drafter.gatherer.first_try(pause), *further])
+
     async def _decide(self, pause: Pause, override: bool) -> Answer:
         ruling = self.gatekeeper.before_generating(pause, self.drafter.source, override=override)
-        if ruling.holds_back:
+        pick = await self.picker.without_the_model(ruling) if ruling.is_against else None
+        if ruling.holds_back and not pick:
             return Answer(ruling=ruling, record=self.decisions.note(ruling, self.clock()))
 
         try:
-            gives_up = partial(self.gatekeeper.gives_up, ruling)
-            draft = await self.drafter.draft(pause, ruling.source, gives_up)
+            pick = pick or await self.picker.pick(ruling)
         except BackendError as error:
             return Answer(silence=str(error))
-        if (suggestion := draft.suggestion()) is None:
-            if ruling.is_against:  # An audited skip counts even so: it lost nothing.
-                self.decisions.note(ruling, self.clock(), draft)
-            is_workspace = self.drafter.model is None or ruling.source != self.drafter.model.source
-            return Answer(silence=NO_MATCH if is_workspace else NOTHING_TO_ADD, draft=draft)
+        if not pick.candidates:
+            return self._nothing_found(ruling, pick)
 
-        ruling = self.gatekeeper.after_generating(ruling, suggestion, is_whole=draft.is_whole)
+        winner, *others = pick.candidates
         held = self.last.record if override and self._was_held_at(pause) else None
-        forced = held.id if held else None
-        record = self.decisions.note(ruling, self.clock(), draft, suggestion, forced)
-        shown = None if ruling.holds_back else suggestion
-        return Answer(shown, ruling=ruling, record=record, draft=draft)
+        record = self.decisions.note(
+            winner.ruling, self.clock(), pick.draft, winner.suggestion, held.id if held else None
+        )
+        return Answer(
+            None if winner.ruling.holds_back else winner.suggestion,
+            ruling=winner.ruling,
+            record=record,
+            draft=pick.draft,
+            alternatives=tuple(each.suggestion for each in others),
+            further_tries=pick.further_tries,
+        )
+
+    def _nothing_found(self, ruling: Ruling, pick: Pick) -> Answer:
+        if ruling.is_against:  # An audited skip counts even so: it lost nothing.
+            self.decisions.note(ruling, self.clock(), pick.draft)
+        elif ruling.source != WORKSPACE:
+            self.decisions.carry(pick.draft)
+        silence = NO_MATCH if ruling.source == WORKSPACE else NOTHING_TO_ADD
+        return Answer(silence=silence, draft=pick.draft, further_tries=pick.further_tries)
+
+    async def _with_alternatives(self, pause: Pause, shown: Suggestion) -> Answer:
+        """Editors ask for the next suggestion by an override on the one that they display."""
+        last = self.last
+        if not (self.drafter.model and last.ruling and _is_same(last.ruling.pause, pause)):
+            return Answer(shown)
+        if not last.further_tries:
+            ruling = self.gatekeeper.before_generating(pause, self.drafter.source, override=True)
+            with suppress(BackendError):
+                pick = await self.picker.pick(ruling, tries_all=True)
+                self.decisions.carry(pick.draft)
+                others = (each.suggestion for each in pick.candidates)
+                alternatives = tuple(each for each in others if each.text != shown.text)
+                self.last = replace(
+                    last, alternatives=alternatives, further_tries=pick.further_tries
+                )
+        return Answer(shown, alternatives=self.last.alternatives)
 
     def _reason_for_quiet(self, pause: Pause, override: bool) -> str | None:
         if len(pause.line_before) + len(pause.line_after) > MAX_LINE_CHARS:
@@ -98,8 +146,10 @@ class Engine:
 
     def _was_held_at(self, pause: Pause) -> bool:
         """Editors ask again about the same pause, which is no new decision."""
-        if not (self.last.ruling and self.last.is_held_back):
-            return False
-        held = self.last.ruling.pause
-        is_same_list = pause.selected in ("", held.selected)
-        return is_same_list and held == replace(pause, time=held.time, selected=held.selected)
+        ruling = self.last.ruling
+        return bool(ruling and self.last.is_held_back and _is_same(ruling.pause, pause))
+
+
+def _is_same(earlier: Pause, now: Pause) -> bool:
+    is_same_list = now.selected in ("", earlier.selected)
+    return is_same_list and earlier == replace(now, time=earlier.time, selected=earlier.selected)

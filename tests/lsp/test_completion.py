@@ -40,7 +40,7 @@ def test_a_plain_client_gets_the_whole_product(start):
 def test_the_override_shows_what_was_held_back(start, home, model, gate, decision):
     activate(gate, home, "openai:scripted")
     editor = start(NO_AUDIT | {"backend": model.backend()})
-    buffer = editor.open("new.py", "total = ")
+    buffer = editor.open("new.py", "yield ")
     assert buffer.ghost() is None
     assert buffer.ghost() is None
     assert len(model.requests) == (decision == "hide")

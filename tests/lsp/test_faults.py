@@ -38,7 +38,7 @@ def test_an_unusable_store_is_named_and_left_alone(start, home, spoil, cause):
 def test_a_backend_that_dies_mid_stream_logs_no_outcome(start, model):
     model.reply = Reply(events("/v1/completions", "compute(prices)")[:2])
     editor = start(UNGATED | {"backend": model.backend()})
-    assert editor.open("a.py", "total = ").ghost() is None
+    assert editor.open("a.py", "yield ").ghost() is None
     assert eventually(lambda: editor.messages)
     assert editor.stored() == []
 

@@ -78,7 +78,7 @@ def test_a_sure_hide_stops_the_model_and_the_override_finishes(start, home, mode
     activate(GIVES_UP_ON_ALL, home, "openai:scripted")
     model.reply = line = "one + two + three + four + five + six + seven"
     editor = start({"backend": model.backend(), "gate": {"audit": False}})
-    buffer = editor.open("a.py", "total = ")
+    buffer = editor.open("a.py", "yield ")
     assert (buffer.ghost(), buffer.ghost(override=True)) == (None, line)
     hidden, forced = editor.stored()
     assert (hidden["decision"], hidden["tokens"]) == ("hide", 1)

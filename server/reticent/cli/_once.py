@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reticent.assembly import Assembly, ready_model
 from reticent.context.exclusions import Exclusions
-from reticent.context.indexer import Indexer
+from reticent.context.indexer import Indexer, context_wanted
 from reticent.engine import Answer, Engine
 from reticent.errors import ReticentError
 from reticent.home import Home
@@ -23,13 +23,13 @@ def suggest_once(
     """The audit is left out, so that the same question always gets the same answer."""
     settings = replace(settings, gate=replace(settings.gate, audit=False))
     exclusions = Exclusions(settings, folders)
-    indexer = Indexer(exclusions)
-    built = indexer.build()
+    indexer = Indexer(exclusions, context_wanted(settings))
+    indexer.build()
 
     async def run() -> tuple[Engine, Answer]:
         home = Home.locate()
         async with ready_model(settings.backend, home) as model:
-            await asyncio.wrap_future(built)
+            await asyncio.to_thread(indexer.wait)
             engine = Assembly(home, time.time).engine(settings, exclusions, indexer.index, model)
             pause = document.pause_at(position, time.time())
             answer = await engine.suggest(pause, override=override)

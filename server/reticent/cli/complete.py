@@ -27,10 +27,18 @@ MAX_FILE_BYTES = 50_000_000
     help="The folder to draw on. By default the file's repository, or else the current folder "
     "if it holds the file, or else the file's folder.",
 )
+@click.option(
+    "--show-context", is_flag=True, help="Also print what a model is sent, and from where."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 @settings_option
 def command(
-    place: str, override: bool, workspace: Path | None, as_json: bool, settings: "Settings"
+    place: str,
+    override: bool,
+    workspace: Path | None,
+    show_context: bool,
+    as_json: bool,
+    settings: "Settings",
 ) -> None:
     """Suggest once, and say what the gate decided and why.
 
@@ -46,19 +54,25 @@ def command(
     if engine.gatekeeper.problem:
         click.echo(engine.gatekeeper.problem, err=True)
     facts = _facts(answer)
+    if show_context:
+        facts["context"] = engine.context_at(document.pause_at(position, 0.0))
     if as_json:
         click.echo(json.dumps(facts))
         return
     chances = [f"{facts[p]:.0%} {after}" for p, after in _STAGES.items() if facts[p] is not None]
     lines = {
         "Suggestion": facts["suggestion"] or "(none)",
+        "Or": "\n".join(facts["alternatives"]),
         "Decision": facts["decision"] and f"{facts['decision']} (source: {facts['source']})",
         "Chance": ", ".join(chances),
         "Why": "; ".join(facts["why"]),
+        "Context": "; ".join(facts["snippets"]),
     }
     for label, text in lines.items():
         if text:
             click.echo(f"{label + ':':<12}{_printable(text)}".replace("\n", "\n" + " " * 12))
+    if show_context:
+        click.echo(f"\n{_printable(facts['context'])}")
 
 
 _STAGES = {"p1": "from the code alone", "p2": "with the suggestion"}
@@ -93,14 +107,19 @@ def _workspace_of(path: Path) -> Path:
 
 
 def _facts(answer: "Answer") -> dict[str, Any]:
+    from reticent.context.listing import origin_of
+
     record, suggestion = answer.record, answer.draft and answer.draft.suggestion()
+    snippets = answer.draft.prompt.snippets if answer.draft else ()
     return {
         "suggestion": suggestion.text if suggestion else None,
+        "alternatives": [each.text for each in answer.alternatives],
         "decision": record and record.decision.value,
         "source": record and record.source,
         "p1": record and record.p1,
         "p2": record and record.p2,
         "why": answer.ruling.reasons() if answer.ruling else [answer.silence],
+        "snippets": [origin_of(each) for each in snippets],
     }
 
 

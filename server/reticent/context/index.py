@@ -2,9 +2,13 @@
 
 import logging
 from collections.abc import Iterable
+from pathlib import Path
 
+from reticent.context.activity import Activity
 from reticent.context.files import SourceFile
+from reticent.context.issues import Issues
 from reticent.context.matches import Match, SortedText, backwards, nearby_matches
+from reticent.context.symbols import Symbols
 from reticent.text.pause import Pause
 from reticent.text.uri import key_of
 
@@ -22,6 +26,11 @@ class WorkspaceIndex:
     def __init__(self) -> None:
         self.files: dict[str, SourceFile] = {}
         self.is_building = False
+        # Only prompts need these four, so they stay empty unless a surveyor fills them.
+        self.symbols = Symbols()
+        self.activity = Activity()
+        self.issues: dict[Path, Issues] = {}
+        self.branches: dict[Path, str] = {}
         self._chars = 0
         self._changed: set[str] = set()
         self._texts = (SortedText.of({}), SortedText.of({}))

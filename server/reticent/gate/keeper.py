@@ -66,19 +66,17 @@ class Gatekeeper:
         return gate
 
     def before_generating(self, pause: Pause, source: str, *, override: bool) -> Ruling:
-        features = code_features(pause, self._history)
-        gate = self.gate_for(source)
-        rate = self._audit.rate(source) if self._audits else 0.0
-        return Ruling(
-            pause,
-            source,
-            features,
-            gate,
-            verdict=gate.before_generating(features) if gate else None,
-            forced=Decision.OVERRIDE if override else Decision.SHOW if self._shows_all else None,
-            audit_rate=rate,
-            is_drawn=self._audit.draws(rate),
+        forced = Decision.OVERRIDE if override else Decision.SHOW if self._shows_all else None
+        return self._stage1(
+            Ruling(pause, source, code_features(pause, self._history), forced=forced)
         )
+
+    def as_from(self, ruling: Ruling, source: str) -> Ruling:
+        """Stage 1's ruling on the same pause, by the gate of another source."""
+        problem = self.problem
+        other = self._stage1(replace(ruling, source=source))
+        self.problem = problem or self.problem
+        return other
 
     def after_generating(self, ruling: Ruling, suggestion: Suggestion, *, is_whole: bool) -> Ruling:
         features = self._features(ruling, suggestion)
@@ -93,6 +91,13 @@ class Gatekeeper:
         if ruling.forced or ruling.is_drawn or not (ruling.gate and ruling.verdict):
             return False
         return ruling.gate.hides_already(self._features(ruling, so_far), ruling.verdict)
+
+    def _stage1(self, ruling: Ruling) -> Ruling:
+        gate = self.gate_for(ruling.source)
+        rate = self._audit.rate(ruling.source) if self._audits else 0.0
+        verdict = gate.before_generating(ruling.features) if gate else None
+        is_drawn = self._audit.draws(rate)
+        return replace(ruling, gate=gate, verdict=verdict, audit_rate=rate, is_drawn=is_drawn)
 
     def _features(self, ruling: Ruling, suggestion: Suggestion) -> dict[str, float]:
         return {**ruling.features, **suggestion_features(ruling.pause, self._history, suggestion)}

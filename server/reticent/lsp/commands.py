@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from lsprotocol import types
+
 from reticent.engine import Answer
 from reticent.lsp.completion import ACCEPTED
 from reticent.lsp.server import Server
+from reticent.lsp.status import problems
 from reticent.lsp.sync import follow_accepts
 
 
@@ -40,6 +43,20 @@ def explain(ls: Server) -> list[str]:
     return ruling.reasons() if ruling else []
 
 
+def show_context(ls: Server, *arguments: Any) -> str:
+    """The arguments are a document's URI and a position in it."""
+    match ls.workbench.engine, arguments:
+        case None, _:
+            return " ".join(problems(ls.workbench, ls.remote))
+        case engine, (str(uri), {"line": int(line), "character": int(character)}) if (
+            engine and uri in ls.documents.open and min(line, character) >= 0
+        ):
+            document = ls.documents.open[uri]
+            position = ls.documents.position(document, types.Position(line, character))
+            return engine.context_at(ls.documents.pause_at(document, position, 0.0))
+    return "Put the cursor in a document that is open in Reticent, and ask again."
+
+
 def hint(ls: Server, params: Any) -> None:
     outcomes, now = ls.workbench.outcomes, ls.workbench.clock()
     ls.abandon_request()
@@ -60,4 +77,5 @@ COMMANDS: dict[str, Callable[..., object]] = {
     "reticent.server.pause": pause,
     "reticent.server.resume": resume,
     "reticent.server.explain": explain,
+    "reticent.server.showContext": show_context,
 }

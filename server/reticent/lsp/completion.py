@@ -31,7 +31,11 @@ async def inline_completion(
     # The reply goes out first: the status can wait a turn of the loop.
     ls.schedule("report", 0, ls.report)
     if pause and answer.suggestion:
-        return types.InlineCompletionList([_item(ls, pause, answer.suggestion)])
+        shown = ls.workbench.outcomes.shown
+        items = [_item(ls, pause, answer.suggestion, shown.id if shown else "")]
+        # No editor tells which alternative is on display, so they get no verdict.
+        items += [_item(ls, pause, each, "") for each in answer.alternatives if override]
+        return types.InlineCompletionList(items)
     if override:
         _say_why_not(ls, located(silence(ls.workbench, answer), ls.remote))
     return types.InlineCompletionList([])
@@ -68,8 +72,8 @@ def _wait(engine: Engine, pause: Pause) -> float:
     return 0.0 if is_free else debounce(pause, engine.outcomes.history)
 
 
-def _item(ls: Server, pause: Pause, suggestion: Suggestion) -> types.InlineCompletionItem:
-    document, shown = ls.documents.open[pause.uri], ls.workbench.outcomes.shown
+def _item(ls: Server, pause: Pause, suggestion: Suggestion, id: str) -> types.InlineCompletionItem:
+    document = ls.documents.open[pause.uri]
     end = pause.position.after(pause.suffix[: suggestion.overtypes])
     return types.InlineCompletionItem(
         insert_text=suggestion.text.replace("\n", document.line_end),
@@ -77,7 +81,7 @@ def _item(ls: Server, pause: Pause, suggestion: Suggestion) -> types.InlineCompl
             ls.documents.lsp_position(document, pause.position),
             ls.documents.lsp_position(document, end),
         ),
-        command=types.Command("Accepted", ACCEPTED, arguments=[shown.id if shown else ""]),
+        command=types.Command("Accepted", ACCEPTED, arguments=[id]),
     )
 
 

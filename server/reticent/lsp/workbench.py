@@ -9,7 +9,7 @@ from pathlib import Path
 
 from reticent.assembly import Assembly, model_for
 from reticent.context.exclusions import Exclusions
-from reticent.context.indexer import Indexer
+from reticent.context.indexer import Indexer, context_wanted
 from reticent.engine import Engine
 from reticent.errors import ReticentError
 from reticent.generate.generator import Generator
@@ -69,7 +69,7 @@ class Workbench:
         except ReticentError as error:
             self.mistakes.append(str(error))
             return
-        rules = (settings.exclude, settings.languages, exclusions.folders)
+        rules = (settings.exclude, settings.languages, exclusions.folders, context_wanted(settings))
         if self.indexer is None or rules != self._indexed_under:
             self._indexed_under = rules
             self.indexer = self._new_indexer(exclusions, documents)
@@ -100,7 +100,7 @@ class Workbench:
     def _new_indexer(self, exclusions: Exclusions, documents: list[Document]) -> Indexer:
         if self.indexer:
             self.indexer.close()
-        indexer = Indexer(exclusions, self._changed_elsewhere)
+        indexer = Indexer(exclusions, context_wanted(self.settings), self._changed_elsewhere)
         for document in documents:
             indexer.document_changed(document.uri, document.language, document.text)
         indexer.build()

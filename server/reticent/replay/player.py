@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from reticent.assembly import Assembly
 from reticent.context.exclusions import Exclusions
-from reticent.context.files import source_file
+from reticent.context.files import SourceFile, source_file
 from reticent.context.index import WorkspaceIndex
 from reticent.engine import Answer
 from reticent.errors import ReticentError
@@ -78,6 +78,7 @@ class Player:
                 if indexed_at is None or abs(line - indexed_at) > REINDEX_AFTER_LINES:
                     file = source_file(trace.name, trace.language, self._text)
                     self._index.update([(self._document.uri, file)])
+                    self._survey(file)
                     indexed_at = line
                 if (accepted_until := await self._pause(trace, index, cursor)) is None:
                     break
@@ -112,6 +113,13 @@ class Player:
             self.totals.chars_saved += keys_saved(suggestion)
         return until
 
+    def _survey(self, file: SourceFile | None) -> None:
+        """As an editor's surveyor would. A trace has no commits or issues to draw on."""
+        if file and self._engine.drafter.model and self._engine.settings.context.tokens:
+            self._index.symbols.follow(self._index.files)
+            self._index.activity.note_document(self._document.uri, file)
+            self._index.activity.follow(self._index.files)
+
     def _learn(self, *, is_idle: bool, simulated: bool) -> None:
         settings = self._engine.settings
         if not settings.learning.automatic or settings.gate.mode != "auto":
@@ -135,7 +143,9 @@ class Player:
         assert answer.ruling and answer.record
         ruling, draft = answer.ruling, answer.draft
         if not (draft and draft.is_whole):
-            draft = await self._engine.drafter.draft(ruling.pause, ruling.source, None)
+            drafter = self._engine.drafter
+            # Billed at once, or else the next decision would bear what only its label cost.
+            draft = drafter.billed(await drafter.draft(ruling.pause, ruling.source))
         suggestion = draft.suggestion()
         if suggestion and draft is not answer.draft:
             ruling = self._engine.gatekeeper.after_generating(ruling, suggestion, is_whole=True)

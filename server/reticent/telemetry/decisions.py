@@ -17,6 +17,12 @@ class Decisions:
         self._ledger = ledger
         self._outcomes = outcomes
         self._stores_code = settings.store_code
+        self._calls = self._tokens = 0
+
+    def carry(self, draft: Draft) -> None:
+        """A model's work that led to no decision counts in the next record."""
+        self._calls += draft.model_calls
+        self._tokens += draft.model_tokens
 
     def note(
         self,
@@ -29,6 +35,8 @@ class Decisions:
         pause, verdict = ruling.pause, ruling.verdict
         text = suggestion.text if suggestion else ""
         code = Code(pause.prefix[-STORED_CHARS_BEFORE:], pause.suffix[:STORED_CHARS_AFTER], text)
+        if draft:
+            self.carry(draft)
         record = Record(
             id=self._ledger.new_id(),
             session=self._ledger.session_at(time),
@@ -43,12 +51,14 @@ class Decisions:
             audited=ruling.is_against and ruling.is_drawn,
             show_probability=ruling.audit_rate if ruling.is_against else 1.0,
             overrides=overrides,
-            model_calls=draft.model_calls if draft else 0,
-            tokens=draft.model_tokens if draft else 0,
+            model_calls=self._calls if draft else 0,
+            tokens=self._tokens if draft else 0,
             latency=time - pause.time if draft else None,
             chars=len(text),
             code=code if self._stores_code else None,
         )
+        if draft:
+            self._calls = self._tokens = 0
         self._ledger.save(record)
         if suggestion and not ruling.holds_back:
             self._outcomes.show(Offer(record.id, pause, suggestion, time))
