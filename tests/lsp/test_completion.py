@@ -48,7 +48,7 @@ def test_the_override_shows_what_was_held_back(start, home, model, gate, decisio
     assert "5%" in editor.status["message"]
 
     buffer.accept(buffer.item(override=True))
-    assert (buffer.text, len(model.requests)) == ("total = compute(prices)", 1)
+    assert (buffer.text, len(model.requests)) == ("yield compute(prices)", 1)
     held, forced = editor.stored()
     assert story([held, forced]) == [(decision, "unseen"), ("override", "accepted")]
     assert (forced["overrides"], forced["model_calls"]) == (held["id"], decision == "skip")
