@@ -15,8 +15,11 @@ HABITS = Share("frequent calls", developer.frequent_calls, 50)
 STATEMENTS = Share("similar statements", developer.similar_statements, 80)
 RECENT = Share("recent code", developer.recent_code, 90)
 
-FIRST_TRY = (ISSUE, SIMILAR, CALLS, RECENT, IMPORTS)
-"""By worth for each token. An issue is offered only if the user has asked for that."""
+FIRST_TRY = (ISSUE, SIMILAR, STATEMENTS, CLASS, HABITS, CALLS, RECENT, IMPORTS)
+"""The last three are worth less a token than more of the file is, so they get only what is left.
 
-FURTHER_TRIES = ((SIMILAR, CALLS, CLASS), (STATEMENTS, HABITS))
-"""Each goes with the enclosing function alone, which is short, and a fresh view."""
+An issue is offered only if the user has named a source of them.
+"""
+
+FURTHER_TRIES = ((SIMILAR, CLASS, CALLS), (STATEMENTS, HABITS, RECENT))
+"""Each goes with the enclosing function alone, which makes a short prompt and a fresh view."""
