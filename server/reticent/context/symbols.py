@@ -17,6 +17,8 @@ from reticent.text.outline import Class, Function, Import, Lines, Outline, outli
 MAX_POSTINGS = 2000
 """How many definitions a search visits, under its rarest words."""
 SHORTLIST = 24
+MIN_SHARED_WORDS = 3
+"""Any two functions share a keyword or two."""
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -129,7 +131,8 @@ class Symbols:
             return shared / math.sqrt(len(definition.words) + len(words))
 
         shortlist = heapq.nlargest(SHORTLIST, scores, key=scores.__getitem__)
-        return sorted(shortlist, key=likeness, reverse=True)
+        alike = [each for each in shortlist if len(rarity.keys() & each.words) >= MIN_SHARED_WORDS]
+        return sorted(alike, key=likeness, reverse=True)
 
     def _add(self, outlined: _Outlined) -> None:
         self._count += len(outlined.definitions)

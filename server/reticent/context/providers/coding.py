@@ -77,9 +77,9 @@ def _imported_by(entry: Import, focus: Focus) -> list[Definition]:
     symbols, steps = focus.index.symbols, re.findall(r"[\w-]+", entry.module)
     namesakes = focus.others(symbols.named[entry.original][:MAX_CONSIDERED])
     elsewhere = [each for each in namesakes if each.key != focus.key and not each.owner]
-    in_module = [each for each in elsewhere if modules_of(each.file.name).intersection(steps)]
-    if in_module or len(elsewhere) == 1:
-        return (in_module or elsewhere)[:1]
+    fits = {each: len(modules_of(each.file.name).intersection(steps)) for each in elsewhere}
+    if any(fits.values()) or len(fits) == 1:
+        return [max(fits, key=fits.__getitem__)]
     # The import is of a whole module or header, or else of nothing in the workspace.
     module, _, header_suffix = entry.original.partition(".")
     if elsewhere or not (header_suffix or entry.name in focus.words):
