@@ -31,6 +31,11 @@ class Home:
     def models(self) -> Path:
         return self.root / "models"
 
+    @property
+    def forgotten(self) -> Path:
+        """An empty file that `forget` touches, so that running servers forget too."""
+        return self.root / "forgotten"
+
     def create_gates(self) -> None:
         self.create()
         self.gates.mkdir(OWNER_ONLY, exist_ok=True)

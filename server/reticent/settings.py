@@ -164,7 +164,7 @@ class Settings(Section, frozen=True):
 
 
 # Falling back to the default of one of these could send code where the user didn't mean it to go.
-_NO_SAFE_DEFAULT = ("backend", "exclude", "languages")
+_NO_SAFE_DEFAULT = ("backend", "exclude", "languages", "reticent")
 
 
 @dataclass(frozen=True)

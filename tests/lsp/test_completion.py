@@ -110,7 +110,7 @@ def test_the_override_always_answers(start):
 def test_only_what_extends_the_suggest_list_counts_as_displayed(start):
     editor = start()
     buffer = editor.open("a.py", TYPED)
-    assert buffer.ghost(selected=(8, "sum_line_items")) == REST
+    assert buffer.ghost(selected=(8, "sum_line_items")) == f"sum_line{REST}"
     time.sleep(READING_SECONDS)
     buffer.ghost(selected=(8, "sum_line_taxes"))
     assert buffer.ghost(selected=(8, "SumLine")) is None

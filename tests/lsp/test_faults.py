@@ -1,3 +1,4 @@
+import math
 import sqlite3
 import time
 from contextlib import closing
@@ -5,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from reticent.lsp.clock import Clock
+from reticent.telemetry.erase import forget
 from reticent.telemetry.outcomes import READING_SECONDS
+from reticent.telemetry.store import read_store
 from tests.editing import UNGATED, eventually
 from tests.generate.scripted import Reply, events
 from tests.lsp.test_completion import REST, TYPED
@@ -77,3 +80,31 @@ def test_the_clock_follows_a_sleep_and_ignores_a_step_back(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: now - 3600)
     assert woken == pytest.approx(now + 3600)
     assert clock() >= woken
+
+
+def test_a_running_server_forgets_too(start, home):
+    editor = start()
+    buffer = editor.open("a.py", TYPED)
+    buffer.accept(buffer.item())
+    forget(home)
+    assert editor.open("b.py", TYPED).ghost()
+    eventually(lambda: editor.status["today"]["accepted"] == 0)
+    editor.quit()
+    (row,) = read_store(home).matrix(["accepted_1"])
+    assert math.isnan(row[0])
+
+
+def test_an_arrow_key_along_the_suggestion_keeps_it(start, model):
+    model.reply = "f(a) + shipping\n"
+    editor = start(UNGATED | {"backend": model.backend()})
+    buffer = editor.open("a.py", "total = ")
+    assert buffer.ghost()
+    time.sleep(READING_SECONDS)
+    buffer.type("f")
+    buffer.insert("()")
+    buffer.cursor -= 1
+    buffer.type("a")
+    buffer.cursor += 1
+    editor.notify("reticent/hint", kind="cursor", uri=buffer.uri, position=buffer.position(12))
+    buffer.accept(buffer.item())
+    assert [row["outcome"] for row in editor.stored()] == ["accepted"]

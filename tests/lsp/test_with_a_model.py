@@ -51,7 +51,7 @@ def test_the_next_line_is_fetched_after_an_accept(start, model):
 def test_the_model_goes_on_from_the_suggest_lists_selection(start, model):
     model.reply = "(prices)\n"
     buffer = start(UNGATED | {"backend": model.backend()}).open("a.py", "total = com")
-    assert buffer.ghost(selected=(3, "compute")) == "pute(prices)"
+    assert buffer.ghost(selected=(3, "compute")) == "compute(prices)"
     assert model.requests[-1].body["prompt"].endswith("total = compute")
 
 

@@ -115,3 +115,10 @@ def test_a_commit_is_typed_with_only_what_existed_before_it(tmp_path):
     assert {name: file.text for name, file in first.workspace.items()} == {"a.py": "a = 1\n"}
     assert "".join(change.patches[0].inserted for change in first.changes) == "\nb = 2"
     assert (second.name, second.workspace["a.py"].text) == ("b.py", "a = 1\nb = 2\n")
+
+
+async def test_a_closer_that_the_editor_adds_does_not_spoil_a_match():
+    start = "for item in order.items {\n}\nfor item in ord"
+    typed = [*keys(len(start), "er.items "), Patch(len(start) + 9, 0, "{}")]
+    result = await totals(start, slowly(*typed, Patch(len(start) + 10, 0, "\n")))
+    assert result.chars_saved == len("r.items {")

@@ -176,3 +176,20 @@ def test_typing_what_was_hidden_is_a_loss_in_hindsight():
     assert Scene("x = ▮", "alpha", hidden=True).type("alpha").record.hindsight
     assert not Scene("x = ▮", "alpha", hidden=True).type("alps").record.hindsight
     assert not Scene("x = ▮", "alpha", hidden=True).insert("alpha").record.hindsight
+
+
+def test_a_line_that_ends_in_an_opener_can_be_typed_through():
+    assert Scene("if (a)▮", " {").type(" ").insert("{}").result == ("typed", 2, 0)
+
+
+def test_what_saving_trims_is_no_verdict():
+    scene = Scene("x = ▮", "alpha").replace(3, 4, "")
+    scene.outcomes.note_save(scene.time + 0.1)
+    assert scene.result == ("unseen", 0, 0)
+
+
+def test_hiding_more_of_the_same_text_is_one_loss():
+    scene = Scene("x = ▮", "order", hidden=True).type("o")
+    scene.outcomes._ledger.save(Record("r2", "s", 0, "test", "python", Decision.HIDE, {}))
+    scene.outcomes.hold(Offer("r2", scene.pause(), Suggestion("rder.total"), scene.time))
+    assert scene.type("rder.total").record.id == "r1"

@@ -1,25 +1,33 @@
 """Which documents are never completed, indexed or used as context."""
 
+import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from reticent.context.patterns import compiled, spellings
 from reticent.errors import ReticentError
 from reticent.settings import Settings
 from reticent.text.uri import path_of
 
 _SECRET_FILES = GitIgnoreSpec.from_lines(
     """
-    .env .env.* .env-* .env_* *.env .envrc .flaskenv .dev.vars !.env/
+    .env !.env/ credentials !credentials/
+    .env.* .env-* .env_* *.env *.env.local .envs/ .envrc .flaskenv .dev.vars
     *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.gpg *.asc *.ovpn
-    id_rsa* id_dsa* id_ecdsa* id_ed25519* .ssh/ .gnupg/ .aws/ .kube/ kubeconfig
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* **/.ssh/** **/.gnupg/** **/.aws/** **/.kube/** kubeconfig
     .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg
-    **/.docker/config.json *.tfvars *.tfstate *.tfstate.* credentials !credentials/
-    credentials.json client_secret*.json service-account*.json
-    secret.json secret.y*ml secrets.json secrets.y*ml secrets.toml *.secret *.secrets
+    **/.docker/config.json *.tfvars *.tfstate *.tfstate.* *.secret *.secrets
+    credentials*.json credentials*.y*ml client_secret*.json service-account*.json
+    secret.json secret.y*ml secrets*.json secrets*.y*ml secrets*.toml
     """.split()  # noqa: SIM905
 )
+# What editors, file managers and git's diff views add to the name of a copy.
+_COPY = re.compile(r"( -)? copy( \d+)?| \(\d+\)|(~|\.(bak|backup|orig|old|save|swp|git))+$")
+# One name after a slash, as in `/data/`, means the top of the workspace.
+_ABSOLUTE = re.compile(r"(/[^/]+|[a-z]:)/.")
 _SECRET_LANGUAGES = frozenset(["dotenv", "env"])
 # Commit boxes, consoles and chat inputs are documents too, but nobody writes code in them.
 _NOT_CODE_SCHEMES = ("vscode-scm:", "debug:", "output:", "comment:", "chatSessionInput:")
@@ -30,16 +38,11 @@ class Exclusions:
     def __init__(self, settings: Settings, folders: Sequence[Path]) -> None:
         self.folders = tuple(folders)
         self._languages = settings.languages
-        try:
-            # Most file systems ignore case, and excluding too much is the safe side.
-            self._patterns = GitIgnoreSpec.from_lines(
-                pattern.lower() for pattern in settings.exclude if not pattern.startswith("!")
-            )
-        except ValueError as error:
-            raise ReticentError(
-                f"The setting reticent.exclude is wrong: {error}. "
-                "Completions are off until it is fixed."
-            ) from error
+        patterns = [each for written in settings.exclude for each in _patterns(written)]
+        self._patterns = GitIgnoreSpec(patterns)
+        self._absolute = GitIgnoreSpec(
+            [each for each in patterns if _ABSOLUTE.match(str(each.pattern))]
+        )
 
     def reason(self, uri: str, language: str) -> str | None:
         """Why this document is excluded, if it is."""
@@ -48,8 +51,7 @@ class Exclusions:
         if not self.allow_language(language):
             return f"Completions are switched off for {language} in reticent.languages."
         path = path_of(uri)
-        # Git's diff views put ".git" after the name, and a link is what it leads to.
-        names = {path, Path(str(path).removesuffix(".git")), self._target(path)}
+        names = {path, self._target(path)}
         if language in _SECRET_LANGUAGES or any(map(self._is_secret, names)):
             return "This file is excluded, because files of its kind hold secrets."
         if any(map(self._is_listed, names)):
@@ -78,12 +80,33 @@ class Exclusions:
 
     @staticmethod
     def _is_secret(path: Path) -> bool:
-        return _SECRET_FILES.match_file(path.as_posix().lower())
+        return _SECRET_FILES.match_file(_original(path))
 
     def _is_listed(self, path: Path) -> bool:
         if not self._patterns.patterns:
             return False
-        # A pattern may start at any workspace folder that holds the file, or at the disk's root.
         roots = [folder for folder in self.folders if path.is_relative_to(folder)]
-        names = [path.relative_to(root).as_posix() for root in roots] + [path.as_posix()]
-        return any(self._patterns.match_file(PurePosixPath(name.lower())) for name in names)
+        # Inside the workspace, `data/` must not match a folder that the workspace itself is in.
+        from_the_top = self._absolute if roots else self._patterns
+        if any(map(from_the_top.match_file, [path.as_posix().lower(), _original(path)])):
+            return True
+        inside = [path.relative_to(root) for root in roots]
+        names = (*(each.as_posix().lower() for each in inside), *map(_original, inside))
+        return any(map(self._patterns.match_file, names))
+
+
+def _original(path: Path) -> str:
+    return _COPY.sub("", path.as_posix().lower())
+
+
+def _patterns(written: str) -> list[GitIgnoreSpecPattern]:
+    if written.strip().startswith("!"):  # Exclusions only ever add up.
+        return []
+    try:
+        # Most file systems ignore case, and excluding too much is the safe side.
+        return [compiled(each.lower()) for each in spellings(written)]
+    except ValueError as error:
+        raise ReticentError(
+            f'The setting reticent.exclude is wrong: "{written}" {error}. '
+            "Completions are off until it is fixed."
+        ) from error

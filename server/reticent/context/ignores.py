@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from reticent.context.git import git
+from reticent.context.patterns import compiled
 from reticent.errors import ReticentError
 
 DEPENDENCY_FOLDERS = frozenset(
@@ -81,5 +81,5 @@ def _read(file: Path) -> GitIgnoreSpec:
         if file.is_file() and file.stat().st_size <= MAX_IGNORE_FILE_BYTES:
             for line in file.read_text("utf-8-sig", "replace").splitlines():
                 with suppress(ValueError):  # Git passes over a pattern that it can't read.
-                    patterns.append(GitIgnoreSpecPattern(line))
+                    patterns.append(compiled(line))
     return GitIgnoreSpec([pattern for pattern in patterns if pattern.include is not None])

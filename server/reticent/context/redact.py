@@ -5,18 +5,25 @@ import re
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*|\Z)", re.DOTALL)
 
 # Each pattern runs on lower-case text and starts with a literal, which `re` finds quickly.
-_NAMES = ("key", "token", "secret", "passw", "pwd", "credential", "auth")
+_NAMES = ("key", "token", "secret", "pass", "pwd", "credential", "auth")
 _VALUE = (
-    r"""[\w-]{0,24}["'\]]{0,2}(?: ?: ?&?[\w\[\]]{1,12})?[ \t]{0,20}(?::=|=>|[:=,])[ \t]{0,20}"""
+    r"""[\w-]{0,24}["'\]]{0,2}(?: ?: ?&?[\w\[\]]{1,12})?[ \t]{0,20}(?::=|=>|[:=,(>])[ \t]{0,20}"""
 )
-_RANDOM = r"(?=[\w+/=.-]{0,64}\d)[\w+/=-]{12}"
+_RANDOM = r"(?:sg\.|\d{6,12}:)?(?=[\w+/=.-]{0,64}\d)[\w+/=-]{12}"
+_BARE = r"(?!(?:passw|secret|string|option)[a-z_]{0,24}\b)[^\s$<({\[.,;)]{6,128}(?:[ \t]{0,20}(?:\n|\Z)|</)"
 _PATTERNS = [
     re.compile(pattern)
     for pattern in [
         *(rf"{name}{_VALUE}[brf]?[\"'`]?{_RANDOM}" for name in _NAMES),
-        *(rf"{name}{_VALUE}[brf]?[\"'`][^\"'`\s]{{6}}" for name in ("secret", "passw")),
+        *(
+            rf"{name}{_VALUE}[brf]?[\"'`][^\"'`\s]{{6}}"
+            for name in ("secret", "passw", "_pass", "pwd")
+        ),
+        # As configuration files have it: a bare value that ends the line or the element.
+        *(rf"{name}[\w-]{{0,24}}(?:: |=|>){_BARE}" for name in ("secret", "passw", "_pass")),
+        r"hooks\.slack\.com/services/|discord\.com/api/webhooks/",
         rf"api_?key{_VALUE}[\"'`][^\"'`\s]{{8}}",
-        r"://[^\s/:@]{1,64}:[^\s/@{$]{3,128}@",
+        r"://[^\s/:@]{0,64}:[^\s/@{$]{3,128}@",
         rf"bearer {_RANDOM}",
         r"akia[a-z0-9]{16}",
         r"gh[pousr]_[a-z0-9]{20}",

@@ -18,7 +18,10 @@ SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.pa
 
 
 def shipped_path(source: str) -> Path:
-    return SHIPPED / ("workspace.json" if source == WORKSPACE else "language-model.json")
+    if source == WORKSPACE:
+        return SHIPPED / "workspace.json"
+    is_smollm = source.startswith("embedded:") and "smollm2-135m" in source.lower()
+    return SHIPPED / ("smollm2-135m.json" if is_smollm else "language-model.json")
 
 
 def own_path(home: Home, source: str) -> Path:

@@ -10,6 +10,8 @@ from reticent.generate.generator import Prompt, Token
 from reticent.generate.workspace_votes import Vote, votes
 from reticent.telemetry.record import WORKSPACE
 
+# Two characters take as long to read and accept as to type.
+SHORTEST = 3
 # Past this, no longer suggestion can be the best one.
 HOPELESS = 0.01
 # A finished line is easier to judge than a fragment, and can be taken a word at a time. On the
@@ -63,8 +65,7 @@ class WorkspaceGenerator:
 
 def _best_length(line: Sequence[Vote], selected: int) -> int:
     """How many tokens to suggest: as many as are expected to save the most time."""
-    # Accepting takes a keystroke too, so a single character saves nothing.
-    cuts = [cut for cut in _cuts(line) if cut.chars > max(selected, 1)]
+    cuts = [cut for cut in _cuts(line) if cut.chars >= max(selected + 1, SHORTEST)]
     if not cuts:
         return 0
     best = max(cuts, key=lambda cut: seconds_saved(cut.chars, cut.chance))

@@ -6,10 +6,11 @@ import numpy as np
 
 from reticent.gate.cascade import Gate
 from reticent.gate.file import GateFile, Policy, with_policy
+from reticent.gate.second_chance import lost_share
 from reticent.gate.thresholds import OperatingPoint, Thresholds, choose, entropy
 from reticent.learn.evaluate import score
 from reticent.learn.fit import MIN_OF_EACH, Recipe, calibrate, fit_gate
-from reticent.learn.frontier import Trial, frontier_of
+from reticent.learn.frontier import JOINT_ROWS, Trial, frontier_of
 from reticent.learn.labels import Labels, judged
 from reticent.learn.search import Floats
 from reticent.settings import GateSettings
@@ -18,6 +19,7 @@ from reticent.telemetry.table import Table
 
 RECALIBRATE_FROM, REFIT_FROM = 40, 200
 """Outcomes. Two numbers can be fitted to tens of them, and trees to hundreds."""
+UNAUDITED_SHARE = 0.1
 TRIAL_SHARE, MOST_TRIAL_ROWS = 0.2, 1000
 
 
@@ -36,7 +38,8 @@ def challenger(
     """A gate that predicts the latest outcomes better than `current`, without having seen them."""
     # With the audit off, what was held back has no stand-in. Thresholds chosen on the rest would
     # not know what is already being lost, and would hide another tenth each time.
-    is_audited = not (held_back(rows) & (rows["show_probability"] == 0)).any()
+    chances = rows["show_probability"][held_back(rows)]
+    is_audited = np.count_nonzero(chances == 0) <= UNAUDITED_SHARE * len(chances)
     rows = rows.take(judged(rows))
     split = len(rows) - min(int(TRIAL_SHARE * len(rows)), MOST_TRIAL_ROWS)
     past, latest = rows.take(np.arange(split)), rows.take(np.arange(split, len(rows)))
@@ -51,15 +54,26 @@ def challenger(
         fit = fit_gate(past, recipe)
         file, trial = fit.gate, fit.scores[source]
     policy, before = file.policies[source], labels.trial(*score(past, incumbent))
-    own = choose(policy.frontier, promises) if is_audited else None
-    if own is None or own.hidden < np.average(
-        before.held_back(incumbent.thresholds), weights=before.weights
-    ):
-        # Few rows can prove little, which is no reason to give up thresholds that are working.
-        carried = tuple(_carried_over(each, before, trial) for each in incumbent.policy.frontier)
+    own = choose(policy.frontier, promises)
+    carried = tuple(_carried_over(each, before, trial) for each in incumbent.policy.frontier)
+    kept = choose(carried, promises)
+    # Few rows can prove little, which is no reason to give up thresholds that are working.
+    is_working = kept and (len(past) < JOINT_ROWS or _seems_kept(kept, trial, promises))
+    is_bolder = own and kept and own.hidden >= trial.measure(kept.thresholds, 1.0).hidden
+    if not is_audited or (is_working and not is_bolder):
         file = with_policy(file, source, replace(policy, frontier=carried))
     is_better = log_loss(Gate(file, source, promises), latest) < log_loss(incumbent, latest)
     return file if is_better else None
+
+
+def _seems_kept(point: OperatingPoint, trial: Trial, promises: GateSettings) -> bool:
+    """By point estimates, which ask less than the bound that new thresholds must meet."""
+    hidden = trial.weights * trial.held_back(point.thresholds)
+    share = float(hidden @ trial.taken / (trial.weights @ trial.taken))
+    return (
+        hidden @ ~trial.accepted >= promises.min_rejected * hidden.sum()
+        and lost_share(share, trial.second_chances) <= promises.max_lost
+    )
 
 
 def _recalibrated(

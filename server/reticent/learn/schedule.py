@@ -32,6 +32,7 @@ class Schedule:
 
     def __init__(self, outcomes: Mapping[str, int]) -> None:
         self._outcomes = outcomes
+        self._taught: set[str] = set()
         self._news: dict[str, _News] = defaultdict(_News)
 
     def save(self, record: Record) -> None:
@@ -46,7 +47,10 @@ class Schedule:
         """A source whose lesson is due. Only a run of sure losses can't wait for idleness."""
         for source, news in self._news.items():
             enough = min(max(self._outcomes.get(source, 0) // 10, FEWEST_NEWS), MOST_NEWS)
-            if news.is_alarming or (is_idle and news.verdicts >= enough):
+            # Short sittings would never gather enough, so earlier ones are given one lesson.
+            is_owed = source not in self._taught and self._outcomes.get(source, 0) >= FEWEST_NEWS
+            if news.is_alarming or (is_idle and (is_owed or news.verdicts >= enough)):
+                self._taught.add(source)
                 del self._news[source]
                 return source
         return None

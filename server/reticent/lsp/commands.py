@@ -26,10 +26,10 @@ def accepted(ls: Server, *arguments: str) -> None:
 
 def pause(ls: Server, *arguments: float | None) -> None:
     """For so many seconds, or until resumed."""
+    ls.schedule("resume", arguments[0] if arguments else None, partial(resume, ls))
     ls.is_paused = True
     ls.abandon_request()
     ls.workbench.outcomes.interrupt(ls.workbench.clock())
-    ls.schedule("resume", arguments[0] if arguments else None, partial(resume, ls))
     ls.report()
 
 
@@ -63,6 +63,8 @@ def hint(ls: Server, params: Any) -> None:
     match params.kind:
         case "escape":
             outcomes.dismiss(now)
+        case "cursor" if _is_along_the_suggestion(ls, params):
+            return
         case "cursor":
             outcomes.pass_over(now)
         case _:
@@ -70,6 +72,16 @@ def hint(ls: Server, params: Any) -> None:
     if ls.workbench.engine:
         ls.workbench.engine.last = Answer()
     follow_accepts(ls)
+
+
+def _is_along_the_suggestion(ls: Server, params: Any) -> bool:
+    """As when an arrow key passes a closer that the editor added."""
+    shown, place = ls.workbench.outcomes.shown, getattr(params, "position", None)
+    document = ls.documents.open.get(getattr(params, "uri", ""))
+    if not (shown and document and place):
+        return False
+    position = ls.documents.position(document, types.Position(place.line, place.character))
+    return shown.remainder_at(ls.documents.pause_at(document, position, 0.0)) is not None
 
 
 COMMANDS: dict[str, Callable[..., object]] = {

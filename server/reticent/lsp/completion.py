@@ -19,6 +19,8 @@ async def inline_completion(
     ls: Server, params: types.InlineCompletionParams
 ) -> types.InlineCompletionList:
     override = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
+    if ls.workbench.heed_forget():
+        ls.configure()
     ls.abandon_request()
     ls.request = request = asyncio.create_task(_answer(ls, params, override))
     try:
@@ -32,9 +34,9 @@ async def inline_completion(
     ls.schedule("report", 0, ls.report)
     if pause and answer.suggestion:
         shown = ls.workbench.outcomes.shown
-        items = [_item(ls, pause, answer.suggestion, shown.id if shown else "")]
+        items = [_item(ls, params, pause, answer.suggestion, shown.id if shown else "")]
         # No editor tells which alternative is on display, so they get no verdict.
-        items += [_item(ls, pause, each, "") for each in answer.alternatives if override]
+        items += [_item(ls, params, pause, each, "") for each in answer.alternatives if override]
         return types.InlineCompletionList(items)
     if override:
         _say_why_not(ls, located(silence(ls.workbench, answer), ls.remote))
@@ -72,13 +74,20 @@ def _wait(engine: Engine, pause: Pause) -> float:
     return 0.0 if is_free else debounce(pause, engine.outcomes.history)
 
 
-def _item(ls: Server, pause: Pause, suggestion: Suggestion, id: str) -> types.InlineCompletionItem:
+def _item(
+    ls: Server, params: types.InlineCompletionParams, pause: Pause, suggestion: Suggestion, id: str
+) -> types.InlineCompletionItem:
     document = ls.documents.open[pause.uri]
     end = pause.position.after(pause.suffix[: suggestion.overtypes])
+    # With the suggest list open, an item must start where the list's selection does.
+    selection = params.context.selected_completion_info
+    start = ls.documents.position(document, selection.range.start) if selection else pause.position
+    typed = document.line(start.line)[start.column : pause.position.column]
+    line_end = "\n" if ls.converts_line_ends else document.line_end
     return types.InlineCompletionItem(
-        insert_text=suggestion.text.replace("\n", document.line_end),
+        insert_text=typed + suggestion.text.replace("\n", line_end),
         range=types.Range(
-            ls.documents.lsp_position(document, pause.position),
+            ls.documents.lsp_position(document, start),
             ls.documents.lsp_position(document, end),
         ),
         command=types.Command("Accepted", ACCEPTED, arguments=[id]),

@@ -48,6 +48,8 @@ def _initialize(ls: Server, params: types.InitializeParams) -> None:
     ls.documents.encoding = ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities)
     if isinstance(experimental := params.capabilities.experimental, Mapping):
         ls.extension = experimental.get("reticent")
+    # Neovim would take the "\r" of a Windows line end for text.
+    ls.converts_line_ends = bool(params.client_info and params.client_info.name == "Neovim")
     if params.initialization_options:
         ls.raw_settings = params.initialization_options
     ls.workbench = Workbench(Home.locate(), ls.report, ls.warn)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import asdict
@@ -32,6 +33,14 @@ class _Protocol(LanguageServerProtocol):
         for method in [each for each in self.fm.builtin_features if each.startswith(_SYNC)]:
             del self.fm.builtin_features[method]
 
+    def _send_response(
+        self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None
+    ) -> None:
+        # Editors log the errors that they are sent, and pygls's hold a message and a traceback.
+        if error and error.code == types.ErrorCodes.InternalError:
+            error = types.ResponseError(error.code, "Reticent failed. Its log says where.")
+        super()._send_response(msg_id, result, error)
+
 
 class Server(LanguageServer):
     workbench: Workbench
@@ -48,6 +57,7 @@ class Server(LanguageServer):
         self.raw_settings = settings
         self.extension: dict[str, Any] | None = None
         """What the client declared, if it speaks the optional `reticent/` messages."""
+        self.converts_line_ends = False
         self.is_paused = False
         self.is_initialized = False
         self.request: asyncio.Task[Any] | None = None
@@ -101,6 +111,7 @@ class Server(LanguageServer):
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         # An error's message may quote the document, so only its kind and place are logged.
-        frames = traceback.extract_tb(error.__traceback__)
+        cause = sys.exception() or error
+        frames = traceback.extract_tb(cause.__traceback__)
         where = " < ".join(f"{Path(each.filename).name}:{each.lineno}" for each in frames[::-1])
-        log.error("A message from the editor failed with %s at %s.", type(error).__name__, where)
+        log.error("A message from the editor failed with %s at %s.", type(cause).__name__, where)

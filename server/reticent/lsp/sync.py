@@ -21,6 +21,10 @@ def did_change(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     _change(ls, params.text_document.uri, params.content_changes)
 
 
+def did_save(ls: Server, _: types.DidSaveTextDocumentParams) -> None:
+    ls.workbench.outcomes.note_save(ls.workbench.clock())
+
+
 def did_close(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     _close(ls, params.text_document.uri)
 
@@ -107,6 +111,7 @@ def _index(ls: Server, uri: str) -> None:
 HANDLERS: dict[str, Callable[..., None]] = {
     types.TEXT_DOCUMENT_DID_OPEN: did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: did_change,
+    types.TEXT_DOCUMENT_DID_SAVE: did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: did_close,
     types.NOTEBOOK_DOCUMENT_DID_OPEN: did_open_notebook,
     types.NOTEBOOK_DOCUMENT_DID_CHANGE: did_change_notebook,

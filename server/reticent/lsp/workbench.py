@@ -30,17 +30,14 @@ class Workbench:
         self, home: Home, on_change: Callable[[], None], warn: Callable[[str], None]
     ) -> None:
         self.clock = Clock()
-        self.tally = Tally()
-        self.review = ReviewWatch()
         self.settings = Settings()
         self.engine: Engine | None = None
         """None while a setting that has no safe default is wrong."""
         self.indexer: Indexer | None = None
         self.mistakes: list[str] = []
         self.store_problem: str | None = None
-        self._assembly = Assembly(home, self.clock, [self.tally, self])
-        self.outcomes = self._assembly.outcomes
-        self.learner = Learner(self._assembly.schedule, warn)
+        self._home, self._warn = home, warn
+        self._start_afresh()
         self._loop = asyncio.get_running_loop()
         self._on_change = on_change
         self._recorder = BackgroundRecorder(home, self._note_store_problem)
@@ -49,6 +46,25 @@ class Workbench:
         self._tasks: set[asyncio.Task[None]] = set()
         self._keep(self._loop.create_task(self._recall(home)))
         self._keep(self._loop.create_task(self._close_with_the_loop()))
+
+    def _start_afresh(self) -> None:
+        self._forgotten_at = self._last_forget()
+        self.tally, self.review = Tally(), ReviewWatch()
+        self._assembly = Assembly(self._home, self.clock, [self.tally, self])
+        self.outcomes = self._assembly.outcomes
+        self.learner = Learner(self._assembly.schedule, self._warn)
+
+    def heed_forget(self) -> bool:
+        """Drop what is remembered of the user if `forget` has run. True if it needs configuring."""
+        if self._last_forget() == self._forgotten_at:
+            return False
+        self._start_afresh()
+        return True
+
+    def _last_forget(self) -> int | None:
+        with suppress(OSError):
+            return self._home.forgotten.stat().st_mtime_ns
+        return None
 
     def configure(self, raw: object, folders: Sequence[Path], documents: list[Document]) -> None:
         settings, mistakes = parse_settings(raw)

@@ -104,14 +104,15 @@ class Player:
         suggestion, offer = answer.suggestion, self._engine.outcomes.shown
         if not (suggestion and offer):
             return None
-        if (until := typed_by(trace.changes, index, self._text, cursor, suggestion)) is not None:
+        if typed := typed_by(trace.changes, index, self._text, cursor, suggestion):
             self._time = trace.changes[index + 1].time
             text = suggestion.text.replace("\n", self._document.line_end)
             self._apply([Patch(cursor, suggestion.overtypes, text)])
             self._engine.outcomes.confirm_accept(offer.id, self._time)
+            self._apply([Patch(cursor + len(text), 0, typed.closer)])
             self.totals.wrong_shown -= 1
             self.totals.chars_saved += keys_saved(suggestion)
-        return until
+        return typed.until if typed else None
 
     def _survey(self, file: SourceFile | None) -> None:
         """As an editor's surveyor would. A trace has no commits or issues to draw on."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from reticent.replay.trace import Change, Patch
 from reticent.telemetry.outcomes import READING_SECONDS
@@ -13,6 +14,13 @@ from reticent.text.suggestion import Suggestion
 # Typos that are put right on the way don't spoil a match, up to about this many keys.
 SLIPS = 10
 _INDENTATION = re.compile(r"\n[ \t]+")
+
+
+class Typed(NamedTuple):
+    until: int
+    """The last change that accepting makes needless."""
+    closer: str = ""
+    """What the editor adds to a suggestion that ends in an opener, when that is typed."""
 
 
 def is_keystroke(text: str, patch: Patch) -> bool:
@@ -33,8 +41,8 @@ def pause_after(changes: Sequence[Change], index: int) -> int | None:
 
 def typed_by(
     changes: Sequence[Change], index: int, text: str, cursor: int, suggestion: Suggestion
-) -> int | None:
-    """The change by which keystrokes alone have done just what accepting would do now."""
+) -> Typed | None:
+    """Whether keystrokes alone go on to do just what accepting would do now."""
     region = text[cursor : cursor + suggestion.overtypes]
     for later in range(index + 1, min(len(changes), index + 1 + len(suggestion.text) + SLIPS)):
         if len(changes[later].patches) != 1:
@@ -46,7 +54,9 @@ def typed_by(
             return None
         region = patch.applied_to(region)
         if with_newlines(region) == suggestion.text:
-            return later
+            return Typed(later)
+        if len(patch.inserted.strip()) == 2 and with_newlines(region[:-1]) == suggestion.text:
+            return Typed(later, closer=region[-1])
     return None
 
 

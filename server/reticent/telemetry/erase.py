@@ -14,8 +14,6 @@ from reticent.telemetry.database import LOCK_SECONDS, UnusableStoreError, open_s
 
 def forget(home: Home) -> None:
     """Leave an empty store under a new person id, and no learned gate. Models stay."""
-    if not home.root.exists():
-        return
     try:
         _empty_store(home)
     except UnusableStoreError:
@@ -26,6 +24,7 @@ def forget(home: Home) -> None:
         # Only now: a training run that finished in between would have left its gate behind.
         if home.gates.exists():
             shutil.rmtree(home.gates)
+    home.forgotten.touch(0o600)
 
 
 def _empty_store(home: Home) -> None:

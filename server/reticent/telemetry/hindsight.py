@@ -16,9 +16,10 @@ class Hindsight:
         self._hidden: deque[Offer] = deque(maxlen=MOST_FOLLOWED)
 
     def follow(self, offer: Offer) -> None:
-        # Hiding what is left of the same text at each keystroke loses it only once.
-        remainders = (each.remainder_at(offer.pause) for each in self._hidden)
-        if all(not rest or rest.text != offer.suggestion.text for rest in remainders):
+        # Hiding more or less of the same text at each keystroke loses it only once.
+        text = offer.suggestion.text
+        rests = [rest.text for each in self._hidden if (rest := each.remainder_at(offer.pause))]
+        if not any(text.startswith(rest) or rest.startswith(text) for rest in rests):
             self._hidden.append(offer)
 
     def note_edits(self, uri: str, edits: Sequence[Edit], time: float) -> None:

@@ -44,7 +44,9 @@ class Offer:
         span = self.span.edited(edit)
         entered = span.offset_of(edit.new_end)
         if edit.is_keystroke and len(edit.inserted.strip()) == 2:
-            entered -= 1  # The editor added a closer, which may be due much later.
+            entered -= 1  # The editor added a closer, which may be due much later,
+            if entered == len(span.text) - 1 and not self._fits(span.text, entered):
+                span = Span(span.start, span.text[:entered])  # or after the suggestion's end.
         if not self._fits(span.text, entered):
             return False
         self.last_step = len(span.text) - len(self.span.text)

@@ -16,6 +16,7 @@ from reticent.text.suggestion import Suggestion
 
 READING_SECONDS = 0.3
 """One fixation of the eye and a reaction. What is replaced sooner was never read."""
+SAVING_SECONDS = 2.0
 AWAY_SECONDS = 300.0
 """What stood longer than this had nobody looking at it."""
 
@@ -34,6 +35,7 @@ class Outcomes:
         # The editor may ask for the next suggestion before it reports the accept of this one.
         self._recent: deque[Offer] = deque(maxlen=4)
         self._is_disturbed = False
+        self._ended_by_spacing: tuple[str, float] | None = None
 
     def show(self, offer: Offer) -> None:
         self.withdraw(offer.made_at)
@@ -68,7 +70,8 @@ class Outcomes:
         self._hindsight.note_edits(uri, edits, time)
         # Several cursors, or a formatter. Enter may trim the line that it leaves, though.
         lines = [edit.start.line for edit in edits]
-        self._is_disturbed |= max(lines) - min(lines) > 1
+        written_on = {edit.start.line for edit in edits if edit.inserted.strip()}
+        self._is_disturbed |= max(lines) - min(lines) > 1 or len(written_on) > 1
         for edit in edits:
             self.history.note_edit(uri, edit, time)
             self.survival.note_edit(uri, edit)
@@ -92,6 +95,12 @@ class Outcomes:
             return offer
         self._revise(offer, Outcome.ACCEPTED, time)
         return offer if offer.is_entered else None
+
+    def note_save(self, time: float) -> None:
+        """Saving trims spaces and adds a final line end, which looked like keys until now."""
+        if self._ended_by_spacing and time - self._ended_by_spacing[1] < SAVING_SECONDS:
+            self._ledger.revise(self._ended_by_spacing[0], outcome=Outcome.UNSEEN, dwell=None)
+        self._ended_by_spacing = None
 
     def dismiss(self, time: float) -> None:
         """Esc is a verdict however soon it comes."""
@@ -125,6 +134,8 @@ class Outcomes:
         elif not offer.follow(edit, time):
             if edit.is_keystroke:
                 self.pass_over(time)
+                if not (offer.accepted or (edit.removed + edit.inserted).strip()):
+                    self._ended_by_spacing = offer.id, time
             else:
                 self.withdraw(time)
         elif offer.is_entered:
