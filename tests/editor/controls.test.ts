@@ -11,18 +11,18 @@ test("the override says why there is nothing, each time", async ({ editor, model
 });
 
 test("a snooze is quiet until it is ended", async ({ editor, model }) => {
-  model.script({ "a = ": "one()", "b = ": "two()" });
+  model.script({ "a = ": "one()", "b + ": "two()" });
   await editor.edit("a =▮");
   await editor.run("Reticent: Snooze");
   await editor.pick("30 minutes");
   await expect(editor.status).toContainText("paused");
-  await editor.type(" 1\nb =");
+  await editor.type(" 1\nb +");
   await editor.status.click();
   await editor.pick("Resume");
   await expect(editor.status).not.toContainText("paused");
   await editor.press("Control+1");
   await editor.type(" ");
-  await editor.shows("a = 1\nb = ‹two()›");
+  await editor.shows("a = 1\nb + ‹two()›");
   expect(model.requests.filter(({ body }) => body.includes('a = "'))).toEqual([]);
 });
 
@@ -82,8 +82,7 @@ test("the last decision is explained", async ({ editor, model }) => {
   await editor.press("Escape");
 });
 
-test("the context is shown, and can't be edited", async ({ editor, installation }) => {
-  installation.write("tariff.py", "def tariff_for(parcel):\n    return parcel.mass * 7\n");
+test("the context is shown, and can't be edited", async ({ editor }) => {
   await editor.edit("from tariff import tariff_for\ncost = tariff_for(▮");
   await editor.run("Reticent: Show Context");
   await expect(

@@ -49,7 +49,7 @@ test("a notebook's cells above are in the prompt", async ({
   logs,
 }) => {
   model.script({ "area = ": "radius ** 2" });
-  const cells = ["radius = 3", "area ="].map((source) => ({
+  const cells = ["from circle import radius", "area ="].map((source) => ({
     cell_type: "code",
     source,
     metadata: {},
@@ -63,7 +63,7 @@ test("a notebook's cells above are in the prompt", async ({
   await editor.warmUp();
   await editor.type(" ");
   await editor.shows("area = ‹radius ** 2›");
-  expect(model.requests.at(-1)?.body).toMatch(/radius = 3(\\n)+area = "/);
+  expect(model.requests.at(-1)?.body).toMatch(/import radius(\\n)+area = "/);
   await editor.press("Tab");
   await logs({ outcome: "accepted" });
 });
@@ -80,16 +80,16 @@ test("another assistant is mentioned, and nothing of its is ours", async ({
   await editor.notification("Neighbour also suggests code").getByText("Keep Both").click();
   expect(installation.settings()).toMatchObject(settings);
 
-  model.script({ "a = ": "ours()", "b = ": "ours()", "c = ": "last()" });
+  model.script({ "a = ": "ours()", "b + ": "ours()", "c = ": "last()" });
   await editor.edit("a =▮", "contested*.py");
   await editor.type(" ");
   await editor.reads("a = ‹from_the_neighbour()›");
   await editor.press("Tab");
   // This time ours comes late for certain. A near tie can't be told from a win.
-  model.delay = editor.reads(/b = ‹from_the_neighbour\(\)›/);
-  await editor.type("\nb = ");
+  model.delay = editor.reads(/b \+ ‹from_the_neighbour\(\)›/);
+  await editor.type("\nb + ");
   await model.delay;
-  await editor.reads(/b = ‹from_the_neighbour\(\)›/);
+  await editor.reads(/b \+ ‹from_the_neighbour\(\)›/);
   await editor.press("Escape");
 
   await editor.edit("c =▮");

@@ -44,6 +44,8 @@ export const test = base.extend<PerTest, PerSuite>({
     async ({ model }, use) => {
       const installation = new Installation();
       installation.write(".vscode/settings.json", JSON.stringify(OVERREACHING));
+      // Ignored files are not indexed, so what one test typed is never suggested in another.
+      installation.write(".gitignore", "*\n");
       const env = { RETICENT_PYTHON: inVenv("python"), HF_ENDPOINT: model.url };
       await installation.start(env, "--disable-workspace-trust");
       await use(installation);

@@ -14,7 +14,10 @@ export class ModelServer {
   /** No completion is answered until this is settled. */
   delay: Promise<unknown> = Promise.resolve();
   private replies: Record<string, string> = {};
-  private readonly http = createServer((request, response) => void this.answer(request, response));
+  private readonly http = createServer((request, response) => {
+    // The client hangs up when its request is cancelled.
+    this.answer(request, response).catch(() => response.destroy());
+  });
 
   async listen(): Promise<void> {
     await once(this.http.listen(0, "127.0.0.1"), "listening");
