@@ -86,6 +86,7 @@ def test_a_running_server_forgets_too(start, home):
     editor = start()
     buffer = editor.open("a.py", TYPED)
     buffer.accept(buffer.item())
+    eventually(home.store.exists)
     forget(home)
     assert editor.open("b.py", TYPED).ghost()
     eventually(lambda: editor.status["today"]["accepted"] == 0)
@@ -97,14 +98,16 @@ def test_a_running_server_forgets_too(start, home):
 def test_an_arrow_key_along_the_suggestion_keeps_it(start, model):
     model.reply = "f(a) + shipping\n"
     editor = start(UNGATED | {"backend": model.backend()})
-    buffer = editor.open("a.py", "total = ")
-    assert buffer.ghost()
+    buffer = editor.open("a.py", "total += ")
+    assert buffer.ghost() == "f(a) + shipping"
     time.sleep(READING_SECONDS)
     buffer.type("f")
     buffer.insert("()")
     buffer.cursor -= 1
     buffer.type("a")
     buffer.cursor += 1
-    editor.notify("reticent/hint", kind="cursor", uri=buffer.uri, position=buffer.position(12))
+    editor.notify(
+        "reticent/hint", kind="cursor", uri=buffer.uri, position=buffer.position(buffer.cursor)
+    )
     buffer.accept(buffer.item())
     assert [row["outcome"] for row in editor.stored()] == ["accepted"]

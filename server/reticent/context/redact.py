@@ -10,7 +10,10 @@ _VALUE = (
     r"""[\w-]{0,24}["'\]]{0,2}(?: ?: ?&?[\w\[\]]{1,12})?[ \t]{0,20}(?::=|=>|[:=,(>])[ \t]{0,20}"""
 )
 _RANDOM = r"(?:sg\.|\d{6,12}:)?(?=[\w+/=.-]{0,64}\d)[\w+/=-]{12}"
-_BARE = r"(?!(?:passw|secret|string|option)[a-z_]{0,24}\b)[^\s$<({\[.,;)]{6,128}(?:[ \t]{0,20}(?:\n|\Z)|</)"
+_BARE = (
+    r"(?!(?:passw|secret|string|option)[a-z_]{0,24}\b)"  # A variable or a type.
+    r"[^\s$<({\[.,;)]{6,128}(?:[ \t]{0,20}(?:\n|\Z)|</)"
+)
 _PATTERNS = [
     re.compile(pattern)
     for pattern in [

@@ -14,6 +14,8 @@ from reticent.telemetry.database import LOCK_SECONDS, UnusableStoreError, open_s
 
 def forget(home: Home) -> None:
     """Leave an empty store under a new person id, and no learned gate. Models stay."""
+    if not home.root.exists():
+        return
     try:
         _empty_store(home)
     except UnusableStoreError:
