@@ -10,6 +10,7 @@ import numpy as np
 from benchmarks.replaying import generator_for, play, replay_options, traces_in
 from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model, Policy, Term
 from reticent.gate.library import activate
+from reticent.gate.second_chance import gets_second_chances, lost_share
 from reticent.gate.thresholds import OperatingPoint, Thresholds
 from reticent.replay.player import Totals
 from reticent.settings import GateSettings, LearningSettings, Settings
@@ -38,7 +39,8 @@ def promises(decisions):
     )
     taken = np.array([each.chars_taken for each in decisions])
     rejected = (taken[is_held] == 0).mean() if is_held.any() else math.nan
-    return is_held.mean(), rejected, taken[is_held].sum() / taken.sum()
+    second_chances = gets_second_chances(np.array([each.source for each in decisions]))
+    return is_held.mean(), rejected, lost_share(np.ones(len(taken)), is_held, taken, second_chances)
 
 
 def report(name, gated, ungated):
@@ -57,7 +59,7 @@ async def measure(inputs, gguf, settings, against_confidence):
     async with generator_for(gguf) as model:
         source = model.source if model else "workspace"
         print(f"| {source} | Ungated shown | Characters kept | Wrong removed | Held back ", end="")
-        print("| Rejected of those | Lost by decision | Fewer calls | Fewer tokens |")
+        print("| Rejected of those | Lost, as the gate counts | Fewer calls | Fewer tokens |")
         gated, ungated = [], []
         for name, traces in inputs.items():
             off = Settings(gate=GateSettings(mode="off"), learning=FROZEN)

@@ -40,9 +40,9 @@ def test_an_audit_stands_for_the_hides_that_were_not_shown():
 
 def test_second_chances_lower_the_estimate_but_never_the_floor():
     groups = (36, TAKEN), (30, HIDDEN), (9, AUDIT | REJECTED), (1, AUDIT | TAKEN)
-    assert 1 / 37 < check(*groups, source="workspace").lost.estimate < 0.05
+    assert check(*groups, source="workspace").lost.estimate == pytest.approx(16 / 376)
     typed = 12, HIDDEN | {"hindsight": True}
-    assert check(*groups, typed, source="workspace").lost.estimate == pytest.approx(13 / 49)
+    assert check(*groups, typed, source="workspace").lost.estimate == pytest.approx(124 / 484)
 
 
 def test_a_rarer_audit_counts_for_more():

@@ -1,27 +1,36 @@
-"""How much of what a gate hides is really lost, when it is offered again a keystroke later.
+"""How much of a hidden suggestion is really lost, when it is offered again a keystroke later.
 
 The workspace generator proposes text that the user is about to type anyway. If that is hidden, they
-type a character or two, the match grows, and the rest is shown. Adding up the lengths of hidden
-suggestions counts all of it as lost, and counts it again at each keystroke.
+type a few characters, the match grows, and the gate decides again on the rest. Counting its whole
+length as lost would count most of it wrongly, and count it again at each of those decisions.
 """
 
-from collections.abc import Iterable
+from typing import Any
 
-from reticent.gate.utility import Amount
+import numpy as np
+from numpy.typing import NDArray
+
 from reticent.telemetry.record import WORKSPACE
 
-LEAST_LOST = 0.35
-"""Of the characters hidden, by a gate that hides few. Replay of the tuning repositories loses
-about a fifth, and the rest is margin."""
+Flags = NDArray[np.bool_]
+
+CHARS_BETWEEN_CHANCES = 4
+"""What is typed from one pause to the next. It is about three in replay, and the rest is margin."""
 
 
-def gets_second_chances(sources: Iterable[str]) -> bool:
+def gets_second_chances(sources: NDArray[Any]) -> Flags:
     """People take from a language model what they would never have typed, so it gets none."""
-    return set(sources) == {WORKSPACE}
+    return np.asarray(sources == WORKSPACE)
 
 
-def lost_share(hidden_share: Amount, second_chances: bool) -> Amount:
-    """The more a gate hides, the likelier it hides the second chance too. At 1, all is lost."""
-    if not second_chances:
-        return hidden_share
-    return hidden_share * (LEAST_LOST + (1 - LEAST_LOST) * hidden_share)
+def at_stake(taken: NDArray[Any], second_chances: Flags | bool) -> NDArray[Any]:
+    """For each suggestion, the characters that hiding it would lose."""
+    return np.where(second_chances, np.minimum(taken, CHARS_BETWEEN_CHANCES), taken)
+
+
+def lost_share(
+    weights: NDArray[Any], hidden: Flags, taken: NDArray[Any], second_chances: Flags | bool
+) -> float:
+    """Of the characters that would have been accepted. NaN if there are none."""
+    lost, kept = (weights * hidden) @ at_stake(taken, second_chances), (weights * ~hidden) @ taken
+    return float(lost / (lost + kept)) if lost + kept else np.nan

@@ -73,14 +73,13 @@ def ranking(trial: Trial) -> dict[str, Statistic]:
 
 def effects(trial: Trial, hidden: Flags, skipped: Flags) -> dict[str, Statistic]:
     every, rejected = np.ones(len(hidden)), ~trial.accepted
-    hidden_chars = ratio(hidden * trial.taken, trial.taken)
     return {
         "Held back": ratio(hidden, every),
         "Skipped without a model call": ratio(skipped, every),
         "Rejected suggestions removed": ratio(hidden & rejected, rejected),
         "Rejected, of those held back": ratio(hidden & rejected, hidden),
         "Accepted characters lost": lambda weights: lost_share(
-            hidden_chars(weights), trial.second_chances
+            weights, hidden, trial.taken, trial.second_chances
         ),
         "Acceptance rate, ungated": ratio(trial.accepted, every),
         "Acceptance rate, of those shown": ratio(trial.accepted & ~hidden, ~hidden),

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from reticent.gate.second_chance import lost_share
+from reticent.gate.second_chance import at_stake
 from reticent.gate.thresholds import OperatingPoint, Thresholds, choose
 from reticent.gate.utility import TYPICAL, Times, break_even, seconds_saved
 from reticent.learn.search import Floats, Goal, Scored, Search
@@ -18,7 +18,7 @@ from reticent.settings import GateSettings
 CONFIDENCE = 0.9
 """Of the one-sided bound on the characters lost."""
 RESAMPLES = 500
-PRECISIONS = (0.0, 0.7, 0.8, 0.85, 0.9, 0.92, 0.95, 0.98)
+PRECISIONS = (0.0, 0.7, 0.8, 0.85, 0.9, 0.91, 0.92, 0.95, 0.98)
 LOSSES = (*np.arange(0, 0.1, 0.01), 0.12, 0.14, 0.16, 0.18, 0.2, 0.25, 0.3, 0.4, 0.5, 1.0)
 """The goals searched. They are finest where the default promises bind."""
 STEP1, STEP2 = 0.1, 0.03
@@ -73,12 +73,13 @@ class Trial:
 
     def _loss_bound(self, hidden: NDArray[np.bool_]) -> float:
         taken = self.weights * self.taken
+        stakes = self.weights * at_stake(self.taken, self.second_chances)
         # One more typical accept is counted as lost. Without it, resampling a handful of rows
         # in which nothing was lost would prove that nothing ever is.
-        doubt = max(taken.sum() / max(self.accepted.sum(), 1), 1.0)
-        lost = self._resamples @ np.bincount(self.groups, taken * hidden) + doubt
-        total = self._resamples @ np.bincount(self.groups, taken) + doubt
-        return lost_share(float(np.quantile(lost / total, CONFIDENCE)), self.second_chances)
+        doubt = max(stakes.sum() / max(self.accepted.sum(), 1), 1.0)
+        lost = self._resamples @ np.bincount(self.groups, stakes * hidden) + doubt
+        total = self._resamples @ np.bincount(self.groups, taken * ~hidden) + lost
+        return float(np.quantile(lost / total, CONFIDENCE))
 
     @cached_property
     def _resamples(self) -> Floats:
@@ -156,12 +157,13 @@ def _cells(trial: Trial, score2: Floats) -> Scored:
     level2 = np.rint(np.log(score2) / STEP2).astype(np.int64)
     keys = ((level1 - level1.min()) * (np.ptp(level2) + 1) + level2 - level2.min()) * 2
     _, first, cells = np.unique(keys + trial.accepted, return_index=True, return_inverse=True)
+    stakes = at_stake(trial.taken, trial.second_chances)
     return Scored(
         p1=expit(level1[first] * STEP1),
         p2=np.exp(level2[first] * STEP2),
         accepted=trial.accepted[first],
         weights=np.bincount(cells, trial.weights).astype(np.float64),
-        taken=np.bincount(cells, trial.weights * trial.taken).astype(np.float64),
+        taken=np.bincount(cells, trial.weights * stakes).astype(np.float64),
     )
 
 

@@ -84,7 +84,7 @@ class Labels:
             np.maximum(table["chars"], 1.0),
             table["chars_taken"] * table.positive.astype(np.float64),
             groups_of(table),
-            gets_second_chances(table["source"]),
+            bool(gets_second_chances(table["source"]).all()),
         )
 
     def take(self, rows: NDArray[Any]) -> Self:

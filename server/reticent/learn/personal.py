@@ -68,12 +68,11 @@ def challenger(
 
 def _seems_kept(point: OperatingPoint, trial: Trial, promises: GateSettings) -> bool:
     """By point estimates, which ask less than the bound that new thresholds must meet."""
-    hidden = trial.weights * trial.held_back(point.thresholds)
-    share = float(hidden @ trial.taken / (trial.weights @ trial.taken))
-    return (
-        hidden @ ~trial.accepted >= promises.min_rejected * hidden.sum()
-        and lost_share(share, trial.second_chances) <= promises.max_lost
-    )
+    hidden = trial.held_back(point.thresholds)
+    weights = trial.weights * hidden
+    lost = lost_share(trial.weights, hidden, trial.taken, trial.second_chances)
+    keeps_first = weights @ ~trial.accepted >= promises.min_rejected * weights.sum()
+    return bool(keeps_first and lost <= promises.max_lost)
 
 
 def _recalibrated(

@@ -72,7 +72,7 @@ def _keeps_promises(rows: Table, hides: NDArray[np.bool_], promises: GateSetting
         (1.0 * (rows.seen | held_back(rows)), sure, False),
     ):
         hidden = weights * hides
-        lost = lost_share(float(hidden @ taken / max(weights @ taken, 1)), second_chances)
+        lost = lost_share(weights, hides, taken, second_chances)
         mistakes = hidden @ (taken > 0)
         if (
             lost > MARGIN * promises.max_lost

@@ -60,9 +60,8 @@ def effect_of(settings: GateSettings, scored: Table, weights: Floats, home: Home
     def share(amounts: Floats) -> float:
         return float(amounts[held].sum() / amounts.sum()) if amounts.any() else math.nan
 
-    rejections, chars_taken = weights * ~scored.positive, weights * scored["chars_taken"]
-    lost = lost_share(share(chars_taken), gets_second_chances(scored["source"]))
-    return Effect(share(weights), share(rejections), lost)
+    lost = lost_share(weights, held, scored["chars_taken"], gets_second_chances(scored["source"]))
+    return Effect(share(weights), share(weights * ~scored.positive), lost)
 
 
 def eagerness_section(table: Table, settings: GateSettings, home: Home, panel: bool) -> Element:

@@ -12,7 +12,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from reticent.gate.second_chance import gets_second_chances, lost_share
+from reticent.gate.second_chance import at_stake, gets_second_chances
 from reticent.settings import GateSettings
 from reticent.telemetry.record import Decision
 from reticent.telemetry.table import Table
@@ -93,12 +93,10 @@ class _Evidence:
         sampled = _ratio(self.audited_positive, self.audited_seen)
         return 1 - np.maximum(sampled, _ratio(self.sure_positive, self.held))
 
-    def lost(self, second_chances: bool) -> Floats:
+    def lost(self) -> Floats:
         sampled = self.held * _ratio(self.audited_chars, self.audited)
-        estimate, floor = (
-            _ratio(each, each + self.shown_chars) for each in (sampled, self.sure_chars)
-        )
-        return np.maximum(lost_share(estimate, second_chances), floor)
+        chars = np.maximum(sampled, self.sure_chars)
+        return _ratio(chars, chars + self.shown_chars)
 
 
 def check_promises(
@@ -110,7 +108,6 @@ def check_promises(
         return Promises(lost=Promise(0.0, 0.0, 0.0))
     weights, seen, positive = stand_in_weights(table), table.seen, table.positive
     audits = int(np.count_nonzero(weights[held & seen]))
-    second_chances = gets_second_chances(table["source"])
     rows = _evidence(table, held, weights)
     whole = _Evidence(*rows.sum(axis=1))
 
@@ -120,8 +117,8 @@ def check_promises(
     tail = (1 - confidence) / 2
     least_rejected = float(np.quantile(worst.rejected(), tail)) if audits else 0.0
     most_rejected = float(np.quantile(best.rejected(), 1 - tail))
-    least_lost = float(np.quantile(best.lost(second_chances), tail))
-    most_lost = float(np.quantile(worst.lost(second_chances), 1 - tail)) if audits else 1.0
+    least_lost = float(np.quantile(best.lost(), tail))
+    most_lost = float(np.quantile(worst.lost(), 1 - tail)) if audits else 1.0
 
     would_be_seen = weights[seen].sum()
     decisions = np.count_nonzero(held | (weights > 0))
@@ -133,9 +130,7 @@ def check_promises(
             _status(least_rejected >= settings.min_rejected, most_rejected < settings.min_rejected),
         ),
         lost=Promise(
-            float(whole.lost(second_chances))
-            if (audits and positive.any()) or whole.sure_chars
-            else math.nan,
+            float(whole.lost()) if (audits and positive.any()) or whole.sure_chars else math.nan,
             least_lost,
             most_lost,
             _status(most_lost <= settings.max_lost, least_lost > settings.max_lost),
@@ -153,14 +148,15 @@ def _evidence(table: Table, held: NDArray[np.bool_], weights: Floats) -> Floats:
     overridden = positive & (table["decision"] == Decision.OVERRIDE.value)
     forced = dict(zip(table["overrides"][overridden], taken[overridden], strict=True))
     forced_chars = np.array([forced.get(record_id, 0) for record_id in table["id"]])
-    sure_chars = held * np.max([taken, forced_chars, table["chars"] * table["hindsight"]], axis=0)
+    stakes = at_stake(np.maximum(taken, forced_chars), gets_second_chances(table["source"]))
+    sure_chars = held * np.maximum(stakes, table["chars"] * table["hindsight"])
     audited = held * weights
     evidence = _Evidence(
         held=held.astype(np.float64),
         audited=audited,
         audited_seen=audited * table.seen,
         audited_positive=audited * positive,
-        audited_chars=audited * taken,
+        audited_chars=audited * stakes,
         sure_positive=(sure_chars > 0).astype(np.float64),
         sure_chars=sure_chars,
         shown_chars=~held * weights * taken,
