@@ -58,6 +58,13 @@ def test_a_viewed_file_counts_until_it_is_ignored_and_a_secret_one_never(project
     assert project.sent("ship.py", WRITING) == ""
 
 
+def test_statements_are_withdrawn_as_soon_as_their_file_is_ignored(project):
+    project.commit({"a.py": "audit(parcel, label)\n"})
+    assert "audit" in project.start().sent("ship.py", WRITING)
+    project.write({".gitignore": "a.py\n"})
+    assert project.sent("ship.py", WRITING) == ""
+
+
 def test_a_shallow_clone_is_not_all_ones_own_work(project, tmp_path, caplog):
     project.commit({"theirs.py": "track(parcel, label)\n"}, author="them@example.com")
     project.commit({"notes.txt": "Mine"})

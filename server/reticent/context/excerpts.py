@@ -22,7 +22,7 @@ def signature_of(definition: Definition) -> Excerpt:
 
 
 def excerpt_of(definition: Definition, lines: list[str]) -> Excerpt:
-    return Excerpt(lines, definition.file.name, definition.key)
+    return Excerpt(lines, definition.file.name, [definition.key])
 
 
 def code_lines(code: str, language: str) -> list[str]:

@@ -107,7 +107,8 @@ def _parsed(data: bytes, origin: str) -> list[Issue]:
     except msgspec.ValidationError as error:
         raise ReticentError(f"{origin} is not a list of issues: {error}. {_EXPECTED}") from error
     except (ValueError, RecursionError) as error:
-        raise ReticentError(f"{origin} is not JSON. {_EXPECTED}") from error
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise ReticentError(f"{origin} is not JSON{where}. {_EXPECTED}") from error
     return [
         Issue(_safe(each.title), each.number, _safe(each.body or ""))
         for each in issues[:MAX_ISSUES]

@@ -41,7 +41,7 @@ def pack(focus: Focus, shares: Sequence[Share], tokens: int, visible: str) -> Pa
     seen = set(map(_bare, visible.split("\n")))
     left = int(tokens * CHARS_PER_TOKEN)
     texts: dict[tuple[str, str], list[str]] = {}
-    keys = set()
+    keys: set[str] = set()
     for share in shares:
         room = granted = min(left, int(share.tokens * CHARS_PER_TOKEN))
         excerpts = islice(share.provider(focus), MAX_EXCERPTS)
@@ -53,16 +53,16 @@ def pack(focus: Focus, shares: Sequence[Share], tokens: int, visible: str) -> Pa
             if not is_stub and _is_usable(excerpt, focus) and _is_new(lines, seen):
                 texts.setdefault(place, []).extend(lines)
                 seen.update(map(_bare, lines))
-                keys.add(excerpt.key)
+                keys.update(excerpt.keys)
                 room -= heading + sum(len(line) + 1 for line in lines)
         left -= granted - room
     snippets = tuple(Snippet(*place, "\n".join(lines) + "\n") for place, lines in texts.items())
-    return Packed(snippets, frozenset(keys - {""}))
+    return Packed(snippets, frozenset(keys))
 
 
 def _is_usable(excerpt: Excerpt, focus: Focus) -> bool:
     """Outlines lag a moment behind the index, which may just have excluded the file."""
-    return not excerpt.key or excerpt.key in focus.index.files
+    return all(key in focus.index.files for key in excerpt.keys)
 
 
 def _within(lines: Iterable[str], chars: int) -> Iterator[str]:

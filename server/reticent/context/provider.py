@@ -1,6 +1,6 @@
 """What every provider is given, and what it gives."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -25,8 +25,9 @@ class Excerpt:
 
     lines: Sequence[str]
     path: str = ""
-    key: str = ""
-    """Its file's key in the index. Empty if it comes from no one file."""
+    """Empty if it comes from no one file."""
+    keys: Collection[str] = ()
+    """The files in the index that it draws on."""
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,10 @@ MAX_CONSIDERED = 100
 
 
 def frequent_calls(focus: Focus) -> Iterator[Excerpt]:
-    counts = Counter(name for each in _statements(focus) for name in each.calls)
-    if counts:
-        yield Excerpt([" ".join(f"{name}()" for name, _ in counts.most_common(MAX_CALLS))])
+    statements = _statements(focus)
+    if counts := Counter(name for each in statements for name in each.calls):
+        calls = " ".join(f"{name}()" for name, _ in counts.most_common(MAX_CALLS))
+        yield Excerpt([calls], keys={each.key for each in statements})
 
 
 def similar_statements(focus: Focus) -> Iterator[Excerpt]:
@@ -30,7 +31,8 @@ def similar_statements(focus: Focus) -> Iterator[Excerpt]:
     }
     best = heapq.nlargest(MAX_STATEMENTS, scores, key=scores.__getitem__)
     if best:
-        yield Excerpt(list(dict.fromkeys(each.text for each in best)))
+        lines = list(dict.fromkeys(each.text for each in best))
+        yield Excerpt(lines, keys={each.key for each in best})
 
 
 def recent_code(focus: Focus) -> Iterator[Excerpt]:
@@ -46,7 +48,7 @@ def recent_code(focus: Focus) -> Iterator[Excerpt]:
             closest = max(functions, key=lambda each: len(focus.words.intersection(each.words)))
             yield counterpart(closest, focus)
         else:
-            yield Excerpt(_lines_around(file, max(edited_at, 0)), file.name, visit.key)
+            yield Excerpt(_lines_around(file, max(edited_at, 0)), file.name, [visit.key])
 
 
 def _statements(focus: Focus) -> list[Statement]:
