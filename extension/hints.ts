@@ -21,10 +21,11 @@ export function sendHints(server: Server): vscode.Disposable[] {
     }),
     vscode.window.onDidChangeTextEditorSelection((move) => {
       const { document, selection } = move.textEditor;
+      // An edit also moves the cursors of other editors that show the same document.
+      if (move.textEditor !== vscode.window.activeTextEditor) return;
       if (!vscode.languages.match(DOCUMENTS, document)) return;
-      if (move.selections.length > 1 || !(lastEdit && caused(lastEdit, move))) {
-        hint("cursor", document, selection.active);
-      }
+      if (move.selections.length > 1) hint("cursors", document);
+      else if (!(lastEdit && caused(lastEdit, move))) hint("cursor", document, selection.active);
       lastEdit = undefined;
     }),
     vscode.window.onDidChangeActiveTextEditor(() => hint("blur")),

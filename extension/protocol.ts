@@ -10,7 +10,7 @@ export interface Status {
 }
 
 export interface Hint {
-  kind: "escape" | "cursor" | "blur" | "undo" | "other-assistant";
+  kind: "escape" | "cursor" | "cursors" | "blur" | "undo" | "other-assistant";
   uri?: string;
   position?: { line: number; character: number };
 }

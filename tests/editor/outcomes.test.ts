@@ -62,6 +62,20 @@ test("an undo is no verdict", async ({ editor, logs }) => {
   expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
 });
 
+test("a second cursor is no verdict", async ({ editor, logs }) => {
+  await editor.edit("count = 1\ntotal =▮");
+  await editor.type(" ");
+  await editor.reads(`count = 1\n${SHOWN}`);
+  await editor.press("Shift+Alt+ArrowUp");
+  await expect(editor.page.getByText("2 selections")).toBeVisible();
+  await editor.press("Escape");
+  await editor.override();
+  await editor.shows(`count = 1\n${SHOWN}`);
+  await editor.press("Tab");
+  const rows = await logs({ outcome: "accepted" });
+  expect(rows.map(({ outcome }) => outcome)).not.toContain("rejected");
+});
+
 test("one Esc both rejects and leaves Vim's insert mode", async ({ editor, logs }) => {
   await editor.run("Neighbour: Insert Mode");
   const mode = editor.page.locator('[id="Continue.continue.mode"]');
