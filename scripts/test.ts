@@ -1,20 +1,22 @@
-/** Runs the linters and the tests. `--all` adds those that need large downloads. */
+/** Runs the linters and the tests or, with `--large`, the tests that need large downloads. */
 
 import { inVenv, run, runNode } from "./checkout";
 import { installChromium } from "./chromium";
 
-const all = process.argv.includes("--all");
+const large = process.argv.includes("--large");
 
-run(inVenv("ruff"), "check");
-run(inVenv("ruff"), "format", "--check");
-run(inVenv("mypy"));
-run(inVenv("lint-imports"));
-runNode("prettier/bin/prettier.cjs", "--check", "**/*.{ts,mjs}");
-runNode("eslint/bin/eslint.js");
-runNode("typescript/bin/tsc");
+if (!large) {
+  run(inVenv("ruff"), "check");
+  run(inVenv("ruff"), "format", "--check");
+  run(inVenv("mypy"));
+  run(inVenv("lint-imports"));
+  runNode("prettier/bin/prettier.cjs", "--check", "**/*.{ts,mjs}");
+  runNode("eslint/bin/eslint.js");
+  runNode("typescript/bin/tsc");
+}
 
-run(inVenv("pytest"), ...(all ? ["-m", "large or not large"] : []));
+run(inVenv("pytest"), ...(large ? ["-m", "large"] : []));
 
 installChromium();
 runNode("tsx/dist/cli.mjs", "scripts/package.ts");
-runNode("playwright/cli.js", "test", "--project=editor", ...(all ? ["--project=large"] : []));
+runNode("playwright/cli.js", "test", `--project=${large ? "large" : "editor"}`);

@@ -109,7 +109,7 @@ def test_names_the_row_of_a_bad_value_and_writes_nothing(review_text, folder, ro
     [
         (HEADER, "no accepted or rejected suggestions"),
         ("engineer,session,outcome\nana,1,edit\n", "no column named dwell"),
-        ("", "It needs engineer, session, outcome, dwell"),
+        ("", "engineer or session or outcome or dwell. It needs them all"),
     ],
 )
 def test_says_what_a_file_lacks(review_text, text, message):
