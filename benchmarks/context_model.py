@@ -1,4 +1,4 @@
-"""SmolLM2-135M on one thread, asked by the product's llama.cpp backend, its answers kept on disk."""
+"""SmolLM2-135M on one thread, behind the llama.cpp backend, with its answers kept on disk."""
 
 import asyncio
 import json

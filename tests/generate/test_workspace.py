@@ -43,6 +43,11 @@ async def test_it_stops_where_the_workspace_disagrees():
     assert (await suggest("x = self.reg▮", *others)).text == "istry"
 
 
+async def test_a_line_end_in_common_is_no_match():
+    assert await suggest("count = 0\n▮") is None
+    assert (await suggest("count = 0\nprint(count)\ntotal = 0\n▮")).text.startswith("print")
+
+
 async def test_agreement_makes_it_more_confident():
     agreed = await suggest("value = self.con▮", *["value = self.connection\n"] * 4)
     rivals = [f"value = self.con{end}\n" for end in ("nection", "tents", "straint", "figure")]

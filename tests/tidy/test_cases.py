@@ -31,8 +31,7 @@ def test_gives_an_expected_result_through_the_server(case, served):
     server, editor = served
     events = [sse({"choices": [{"text": chunk}]}) for chunk in case["model"]]
     server.reply = Reply([*events, b"data: [DONE]\n\n"])
-    # Documents of this scheme aren't indexed, so no case is suggested in the next.
-    buffer = editor.open(f"case:{CASES.index(case)}", case["text"], case["language"])
+    buffer = editor.open(f"untitled:{CASES.index(case)}", case["text"], case["language"])
     if item := buffer.item():
         buffer.accept(item)
     assert (item and buffer.text) in case["expect"]

@@ -74,6 +74,9 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
     """The likeliest tokens up to the line's end, each given the ones before it."""
     word = _WORD_AT_END.findall(pause.prefix[-MAX_WORD_CHARS:])[0]
     voters = [_voter(match) for match in matches if _starts_alike(match, word)]
+    # In a tiny workspace, a lone space or line end in common would win every vote.
+    if pause.prefix[-1:].isspace() and all(voter.length == 1 for voter in voters):
+        return
     # With the suggest list open, only what extends its selection can be displayed.
     extending = [voter for voter in voters if voter.continuation.startswith(pause.selected)]
     selected = pause.selected if extending else ""
