@@ -48,6 +48,24 @@ async def test_a_line_end_in_common_is_no_match():
     assert (await suggest("count = 0\nprint(count)\ntotal = 0\n▮")).text.startswith("print")
 
 
+async def test_the_gate_is_told_how_alike_the_two_places_are():
+    source = (
+        "def load(path):\n    rows = read(path)\n    check(rows, strict=True)\n    return rows\n"
+    )
+    copy = "def save(path):\n\trows = read(path)\n\tcheck(rows, s▮\n\treturn rows\n"
+    stranger = "while queue:\n    queue.pop()\n    assert check(rows, s▮\nprint(1)\n"
+    alike, unlike = [(await suggest(each, source)).evidence for each in (copy, stranger)]
+    for part in ("line", "above", "below"):
+        assert alike[f"match_like_{part}"] > 0.95 > 0.8 > unlike[f"match_like_{part}"]
+
+
+async def test_the_gate_is_told_how_lately_the_same_line_was_written():
+    twice = await suggest("total += price\ncount += 1\ntotal += pr▮")
+    elsewhere = await suggest("count += 1\ntotal += pr▮", "total += price\n")
+    assert twice.evidence["match_lines_since_same"] == 2
+    assert twice.evidence["match_first_name_age"] < elsewhere.evidence["match_first_name_age"]
+
+
 async def test_agreement_makes_it_more_confident():
     agreed = await suggest("value = self.con▮", *["value = self.connection\n"] * 4)
     rivals = [f"value = self.con{end}\n" for end in ("nection", "tents", "straint", "figure")]

@@ -21,6 +21,7 @@ CONTEXT_BYTES = 96
 NEIGHBOURS = 16
 """How many matches each body of text contributes, at most."""
 MAX_CONTINUATION_BYTES = 200
+BEFORE_BYTES, BELOW_BYTES = 200, 80
 
 _INDENTATION = re.compile(rb"\n[ \t]+")
 _PADDING = b"\0" * CONTEXT_BYTES
@@ -30,10 +31,12 @@ _STEPS = np.arange(CONTEXT_BYTES)
 class Match(NamedTuple):
     length: int
     """How many bytes before it equal those before the cursor."""
-    preceded_by: int
-    """The byte at which the match broke off."""
+    before: bytes
+    """The text before it, backwards."""
     continuation: str
     """The rest of its line."""
+    below: bytes
+    """The text after that, backwards."""
     distance: int | None
     """Bytes from the cursor, if it is in the code around the cursor."""
 
@@ -55,7 +58,11 @@ def _longest(data: bytes, places: NDArray[np.intp], context: bytes) -> Iterator[
 def _match(data: bytes, place: int, length: int, distance: int | None) -> Match:
     line = data[max(0, place - MAX_CONTINUATION_BYTES) : place].rpartition(b"\n")[2]
     continuation = line[::-1].decode(errors="ignore").rstrip()
-    return Match(length, data[place + length], continuation, distance)
+    end = place - len(line)
+    # Files are parted by a zero byte.
+    before = data[place : place + BEFORE_BYTES].partition(b"\0")[0]
+    below = data[max(0, end - BELOW_BYTES) : end].rpartition(b"\0")[2]
+    return Match(length, before, continuation, below, distance)
 
 
 def nearby_matches(before: bytes, after: bytes) -> list[Match]:

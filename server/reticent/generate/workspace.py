@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reticent.context.index import WorkspaceIndex
 from reticent.gate.utility import seconds_saved
 from reticent.generate.generator import Prompt, Token
+from reticent.generate.workspace_evidence import evidence_for
 from reticent.generate.workspace_votes import Vote, votes
 from reticent.telemetry.record import WORKSPACE
 
@@ -44,17 +45,8 @@ class WorkspaceGenerator:
                 break
         if not (chosen := line[: _best_length(line, len(pause.selected))]):
             return
-        (first, *rest), following = chosen, line[len(chosen) :]
-        evidence = {
-            "match_length": first.signs.length,
-            "match_agreement": first.signs.share,
-            "match_voters": first.signs.voters,
-            "match_nearby": first.signs.nearby,
-            "match_weakest_agreement": min(vote.signs.share for vote in chosen),
-            "match_ends_line": float(bool(following) and not following[0].token),
-            "match_goes_on": following[0].probability if following else math.nan,
-            "match_last_voters": chosen[-1].signs.voters,
-        }
+        first, *rest = chosen
+        evidence = evidence_for(pause, chosen, next(iter(line[len(chosen) :]), None))
         yield Token(first.token, math.log(first.probability), evidence)
         for vote in rest:
             yield Token(vote.token, math.log(vote.probability))

@@ -57,23 +57,22 @@ class Vote(NamedTuple):
     token: str
     """Empty at the end of the line."""
     signs: Signs
+    matches: Sequence[Match]
+    """Those that bear out this token and all before it."""
 
     @property
     def probability(self) -> float:
         return 1 / (1 + math.exp(-sum(map(float.__mul__, WEIGHTS, self.signs))))
 
 
-class _Voter(NamedTuple):
-    continuation: str
-    length: int
-    boost: float
-    is_nearby: bool
+def word_before(pause: Pause) -> str:
+    return str(_WORD_AT_END.findall(pause.prefix[-MAX_WORD_CHARS:])[0])
 
 
 def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
     """The likeliest tokens up to the line's end, each given the ones before it."""
-    word = _WORD_AT_END.findall(pause.prefix[-MAX_WORD_CHARS:])[0]
-    voters = [_voter(match) for match in matches if _starts_alike(match, word)]
+    word = word_before(pause)
+    voters = [match for match in matches if _starts_alike(match, word)]
     # In a tiny workspace, a lone space or line end in common would win every vote.
     if pause.prefix[-1:].isspace() and all(voter.length == 1 for voter in voters):
         return
@@ -82,13 +81,13 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
     selected = pause.selected if extending else ""
     done = ""
     while voters:
-        camps: dict[str, list[_Voter]] = defaultdict(list)
+        camps: dict[str, list[Match]] = defaultdict(list)
         weights: dict[str, float] = defaultdict(float)
         for voter in voters:
             found = _TOKEN.match(voter.continuation, len(done))
             token = found[0] if found else ""
             camps[token].append(voter)
-            weights[token] += voter.boost * (voter.length + len(done)) ** LENGTH_POWER
+            weights[token] += _boost(voter) * (voter.length + len(done)) ** LENGTH_POWER
         options = [
             token
             for token, camp in camps.items()
@@ -109,7 +108,7 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
                 weight=math.log(weights[token]),
                 length=length,
                 voters=math.log(len(voters)),
-                nearby=float(any(voter.is_nearby for voter in voters)),
+                nearby=float(any(voter.distance is not None for voter in voters)),
                 is_first=float(not done),
                 finishes_word=float(finishes_word),
                 typed_of_word=math.log(len(word)) if finishes_word else 0.0,
@@ -117,6 +116,7 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
                 is_line_end=float(not token),
                 first_length=0.0 if done else length,
             ),
+            voters,
         )
         if not token:
             return
@@ -126,15 +126,13 @@ def votes(pause: Pause, matches: Sequence[Match]) -> Iterator[Vote]:
 def _starts_alike(match: Match, word: str) -> bool:
     """`ba` typed so far is the start of `bar`, not the middle of `foobar`."""
     size = len(word.encode(errors="replace"))
-    return match.length > size or (match.length == size and not _is_word(chr(match.preceded_by)))
+    broke_at = match.before[size : size + 1].decode("latin-1")
+    return match.length > size or (match.length == size and not _is_word(broke_at))
 
 
 def _is_word(character: str) -> bool:
     return character.isalnum() or character == "_"
 
 
-def _voter(match: Match) -> _Voter:
-    if match.distance is None:
-        return _Voter(match.continuation, match.length, 1.0, is_nearby=False)
-    boost = 1 + NEARBY_BOOST / (1 + match.distance / NEARBY_BYTES)
-    return _Voter(match.continuation, match.length, boost, is_nearby=True)
+def _boost(match: Match) -> float:
+    return 1.0 if match.distance is None else 1 + NEARBY_BOOST / (1 + match.distance / NEARBY_BYTES)
