@@ -17,6 +17,11 @@ from pathlib import Path
 # Long enough for another window to install over a slow connection.
 LOCK_SECONDS = 3600
 
+# Compiling every module would add 100 MB, so only those in use are, by importing them. Otherwise
+# the first start would be slow, as would every start under PYTHONDONTWRITEBYTECODE.
+IN_USE = """import reticent.cli.serve, reticent.lsp.lifecycle, reticent.generate.backends
+import reticent.report.page, reticent.learn.lesson, xgboost"""
+
 # What a failed step printed, and what to do about it. The first match wins.
 ADVICE = {
     r"ensurepip|No module named '?venv": (
@@ -64,6 +69,7 @@ def install(folder: Path, requirements: Path, package: Path) -> Path:
         _step("Downloading dependencies", *pip, *repair, "--only-binary=:all:", "-r", requirements)
         how = "--editable" if package.is_dir() else "--force-reinstall"
         _step("Installing Reticent", *pip, how, package)
+        _succeeds(python, "-c", IN_USE)
         stamp.write_text(wanted)
     return python
 

@@ -1,5 +1,6 @@
 """`reticent serve`"""
 
+import gc
 from typing import TYPE_CHECKING
 
 import click
@@ -15,8 +16,12 @@ if TYPE_CHECKING:
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # LSP clients add it.
 def command(settings: "Settings") -> None:
     """Run the language server over stdio."""
+    # What is imported stays for good, so looking it over for garbage would only cost time.
+    gc.disable()
     import msgspec
 
     from reticent.lsp.lifecycle import serve
 
+    gc.freeze()
+    gc.enable()
     serve(msgspec.to_builtins(settings))

@@ -1,6 +1,5 @@
 """Starts, configures and stops the language server."""
 
-import gc
 import logging
 import sys
 from collections.abc import Mapping
@@ -40,7 +39,6 @@ def serve(settings: object) -> None:
     server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(_did_change_configuration)
     server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(_did_change_folders)
     server.feature(types.SHUTDOWN)(_shutdown)
-    gc.freeze()  # What is loaded by now stays, and needn't be looked over in every collection.
     server.start_io()
 
 
