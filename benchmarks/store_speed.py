@@ -1,4 +1,4 @@
-"""What the store costs: its growth, its delay, and `export` and `report` at ten times the size.
+"""What the store costs: its growth, its delay, and each command at ten times the size.
 
 python -m benchmarks.store_speed
 """
@@ -22,7 +22,7 @@ from reticent.telemetry.store import read_store
 
 SIZES = (10_000, 100_000)
 # About as many as the workspace generator's rows have.
-FEATURES = 80
+FEATURES = 90
 SUFFIXES = ("csv", "jsonl", "parquet")
 READ = "import sys, pathlib, reticent.telemetry.pool as p; p.read_export(pathlib.Path(sys.argv[1]))"
 # Linux would count this process's memory as its child's, so a small one starts the command.
@@ -53,7 +53,8 @@ def commands(folder: Path, records: list[Record]) -> dict[str, str]:
         results["Reading that " + suffix] = measured(home.root, "-c", READ, path)
     activate_thresholds_for(read_store(home, features=False), home)
     results["`report`"] = measured(home.root, "-m", "reticent", "report", "-o", folder / "r.html")
-    results["`forget`"] = measured(home.root, "-m", "reticent", "forget", "--yes")
+    for command, *options in (["review"], ["train"], ["forget", "--yes"]):
+        results[f"`{command}`"] = measured(home.root, "-m", "reticent", command, *options)
     return results
 
 
