@@ -9,7 +9,7 @@ import click
 import matplotlib.pyplot as plt
 import numpy as np
 
-from benchmarks.replay_gate import FROZEN, promises
+from benchmarks.replay_gate import UNAUDITED, promises
 from benchmarks.replaying import generator_for, play, replay_options, traces_in
 from reticent.gate.cascade import Gate
 from reticent.gate.file import read_gate
@@ -186,9 +186,8 @@ def describe(name, decisions):
 def alarms(inputs, commits, edits, gguf, draws):
     """Redraw the audit on runs whose gate truly keeps both promises, and count the alarms."""
     chance, alarmed, runs, looks = np.random.default_rng(0), 0, 0, 0
-    settings = Settings(gate=GateSettings(audit=False), learning=FROZEN)
     for path in inputs:
-        player = asyncio.run(play(traces_in(path, commits, edits), settings, None))
+        player = asyncio.run(play(traces_in(path, commits, edits), UNAUDITED, None))
         _, rejected, lost = promises(player.labelled)
         print(f"{path.name}: {len(player.labelled):,} decisions, {rejected:.1%}, {lost:.1%} lost")
         if rejected < PROMISES.min_rejected or lost > PROMISES.max_lost:

@@ -17,7 +17,8 @@ from reticent.settings import GateSettings, LearningSettings, Settings
 from reticent.telemetry.record import Decision
 
 FROZEN = LearningSettings(automatic=False)
-THRESHOLDS = (0.01, 0.03, 0.1, 0.2, 0.3, 0.45, 0.6)
+UNAUDITED = Settings(gate=GateSettings(audit=False), learning=FROZEN)
+THRESHOLDS = (0.02, 0.1, 0.17, 0.24, 0.32, 0.45, 0.6)
 
 
 def confidence_gate(threshold):
@@ -68,28 +69,31 @@ async def measure(inputs, gguf, settings, against_confidence):
             report(name, gated[-1:], ungated[-1:])
         report("All", gated, ungated)
         if against_confidence:
-            await beside_confidence(inputs, model, source, total(gated), total(ungated))
+            unaudited = [await play(traces, UNAUDITED, model) for traces in inputs.values()]
+            report("All, with no audit or learning", unaudited, ungated)
+            gates = {"the gate": total(gated), "the gate with no audit": total(unaudited)}
+            await beside_confidence(inputs, model, source, gates, total(ungated))
 
 
-async def beside_confidence(inputs, model, source, gated, ungated):
-    """Raise the threshold until it loses as many characters as the gate, and interpolate."""
+async def beside_confidence(inputs, model, source, gates, ungated):
+    """Raise the threshold until it loses as many characters as the gates, and interpolate."""
     curve = [ungated]
-    plain = Settings(gate=GateSettings(audit=False), learning=FROZEN)
     for threshold in THRESHOLDS:
 
         def prepare(home, threshold=threshold):
             activate(confidence_gate(threshold), home, source)
 
-        curve.append(total([await play(each, plain, model, prepare) for each in inputs.values()]))
-        if curve[-1].chars_saved <= gated.chars_saved:
+        players = [await play(traces, UNAUDITED, model, prepare) for traces in inputs.values()]
+        curve.append(total(players))
+        if all(curve[-1].chars_saved <= gated.chars_saved for gated in gates.values()):
             break
-    ends = curve[:-3:-1]
-    saved, wrong = [each.chars_saved for each in ends], [each.wrong_shown for each in ends]
-    alike = np.interp(gated.chars_saved, saved, wrong)
-    print(
-        f"Saving as many characters, a confidence threshold shows {alike:,.0f} wrong suggestions "
-        f"and the gate {gated.wrong_shown:,}: {1 - gated.wrong_shown / alike:.1%} fewer."
-    )
+    saved, wrong = zip(*sorted((each.chars_saved, each.wrong_shown) for each in curve), strict=True)
+    for name, gated in gates.items():
+        alike = np.interp(gated.chars_saved, saved, wrong)
+        print(
+            f"Saving as many characters, a confidence threshold shows {alike:,.0f} wrong "
+            f"suggestions and {name} {gated.wrong_shown:,}: {gated.wrong_shown / alike - 1:+.1%}."
+        )
 
 
 @click.command(help=__doc__)
