@@ -182,26 +182,25 @@ def describe(name, decisions):
 
 @main.command()
 @replay_options
-@click.option("--draws", default=40)
+@click.option("--draws", default=20)
 def alarms(inputs, commits, edits, gguf, draws):
-    """Redraw the audit on runs whose gate truly keeps both promises, and count the alarms."""
-    chance, alarmed, runs, looks = np.random.default_rng(0), 0, 0, 0
+    """Redraw the audit, and count the alarms about stretches that truly keep both promises."""
+    chance, alarmed, false, looks = np.random.default_rng(0), 0, 0, 0
     for path in inputs:
         player = asyncio.run(play(traces_in(path, commits, edits), UNAUDITED, None))
-        _, rejected, lost = promises(player.labelled)
-        print(f"{path.name}: {len(player.labelled):,} decisions, {rejected:.1%}, {lost:.1%} lost")
-        if rejected < PROMISES.min_rejected or lost > PROMISES.max_lost:
-            continue
+        by_id = {each.id: each for each in player.labelled}
         truth = Table.of(player.labelled, "")
         hindsight = np.array([player.records[each.id].hindsight for each in player.labelled])
         for _ in range(draws):
             rows = _audited(truth, hindsight, chance)
-            ends = range(100, len(rows), 100)
-            version = rows["gate"][0]
-            alarms = (broken_rows(rows.take(np.arange(end)), version, PROMISES) for end in ends)
-            alarmed += any(each is not None for each in alarms)
-            runs, looks = runs + 1, looks + len(ends)
-    print(f"{alarmed} of {runs} runs raised an alarm, in {looks:,} looks.")
+            for end in range(100, len(rows), 100):
+                stretch = broken_rows(rows.take(np.arange(end)), rows["gate"][0], PROMISES)
+                looks += 1
+                if stretch is not None:
+                    _, rejected, lost = promises([by_id[each] for each in stretch["id"]])
+                    alarmed += 1
+                    false += rejected >= PROMISES.min_rejected and lost <= PROMISES.max_lost
+    print(f"{looks:,} looks raised {alarmed} alarms, of which {false} were false.")
 
 
 def _audited(truth, hindsight, chance, rate=0.1):

@@ -3,6 +3,7 @@
 import asyncio
 import math
 from dataclasses import astuple
+from functools import partial
 
 import click
 import numpy as np
@@ -12,7 +13,7 @@ from reticent.gate.file import ANY_SOURCE, FORMAT, Calibration, GateFile, Model,
 from reticent.gate.library import activate
 from reticent.gate.second_chance import gets_second_chances, lost_share
 from reticent.gate.thresholds import OperatingPoint, Thresholds
-from reticent.replay.player import Totals
+from reticent.replay.player import Player, Totals
 from reticent.settings import GateSettings, LearningSettings, Settings
 from reticent.telemetry.record import Decision
 
@@ -56,7 +57,7 @@ def report(name, gated, ungated):
     )
 
 
-async def measure(inputs, gguf, settings, against_confidence):
+async def measure(inputs, gguf, settings, redraws, against_confidence):
     async with generator_for(gguf) as model:
         source = model.source if model else "workspace"
         print(f"| {source} | Ungated shown | Characters kept | Wrong removed | Held back ", end="")
@@ -68,6 +69,10 @@ async def measure(inputs, gguf, settings, against_confidence):
             gated.append(await play(traces, settings, model))
             report(name, gated[-1:], ungated[-1:])
         report("All", gated, ungated)
+        for seed in range(1, redraws + 1):
+            player = partial(Player, audit_seed=seed)
+            again = [await play(each, settings, model, player=player) for each in inputs.values()]
+            report(f"All, with audit seed {seed}", again, ungated)
         if against_confidence:
             unaudited = [await play(traces, UNAUDITED, model) for traces in inputs.values()]
             report("All, with no audit or learning", unaudited, ungated)
@@ -100,11 +105,12 @@ async def beside_confidence(inputs, model, source, gates, ungated):
 @replay_options
 @click.option("--audit/--no-audit", default=True)
 @click.option("--learn/--frozen", default=True)
+@click.option("--redraws", default=0, help="More runs, in which the audit draws other decisions.")
 @click.option("--against-confidence", is_flag=True)
-def main(inputs, commits, edits, gguf, audit, learn, against_confidence):
+def main(inputs, commits, edits, gguf, audit, learn, redraws, against_confidence):
     traces = {path.name: traces_in(path, commits, edits) for path in inputs}
     settings = Settings(gate=GateSettings(audit=audit), learning=LearningSettings(learn))
-    asyncio.run(measure(traces, gguf, settings, against_confidence))
+    asyncio.run(measure(traces, gguf, settings, redraws, against_confidence))
 
 
 if __name__ == "__main__":

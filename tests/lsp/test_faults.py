@@ -46,6 +46,17 @@ def test_a_backend_that_dies_mid_stream_logs_no_outcome(start, model):
     assert editor.stored() == []
 
 
+def test_closing_a_file_as_a_rename_does_is_no_rejection(start):
+    editor = start()
+    buffer = editor.open("a.py", TYPED)
+    assert buffer.ghost() == REST
+    time.sleep(READING_SECONDS)
+    buffer.close()
+    renamed = editor.open("b.py", TYPED)
+    renamed.insert("z")
+    assert [row["outcome"] for row in editor.stored()] == ["unseen"]
+
+
 def test_undo_and_redo_make_one_accept(start):
     editor = start()
     buffer = editor.open("a.py", TYPED)

@@ -39,7 +39,13 @@ class Player:
     """One programmer, with a home folder and a memory of their own."""
 
     def __init__(
-        self, home: Home, settings: Settings, model: Generator | None, *, labels: bool = False
+        self,
+        home: Home,
+        settings: Settings,
+        model: Generator | None,
+        *,
+        labels: bool = False,
+        audit_seed: int = 0,
     ) -> None:
         """With `labels`, even what the gate skips is generated, to learn the truth about it."""
         self.totals = Totals()
@@ -51,7 +57,7 @@ class Player:
         self._labels = labels
         self._time = 0.0
         self._index = WorkspaceIndex()
-        self._assembly = Assembly(home, lambda: self._time, [self], seed=0)
+        self._assembly = Assembly(home, lambda: self._time, [self], audit_seed)
         self.switch_to(settings, model)
 
     def switch_to(self, settings: Settings, model: Generator | None) -> None:
