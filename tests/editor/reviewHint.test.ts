@@ -5,13 +5,13 @@ test("a run of unread accepts brings a hint that can be turned off", async ({
   installation,
   model,
 }) => {
-  model.script({
-    " = ": "reconcile(ledger.entries, statement.lines, tolerance=0.01, strict=True)",
-  });
   await editor.edit("▮");
   for (let line = 0; line < 16; line++) {
+    // Each is new. One that repeats the last is obvious, and a careful person takes it quickly too.
+    const call = `reconcile_${line}(ledger.entries, statement.lines, strict=True)`;
+    model.script({ " = ": call });
     await editor.type(`v${line} = `);
-    await editor.shows(/‹reconcile.*›$/);
+    await editor.shows(new RegExp(`‹reconcile_${line}\\(.*›$`));
     await editor.press("Tab");
     await editor.shows(/True\)$/);
     await editor.press("Enter");

@@ -19,7 +19,9 @@ test("what the list keeps from view is unseen, and the override shows it", async
   logs,
 }) => {
   await editor.configure({ "reticent.gate.mode": "off" });
-  await editor.edit("yaw = 2\nheight = y + 100\nheight = y + 100\nheight = ▮");
+  await editor.edit("yaw = 2\nheight = y + 100\nheight = y + 100\nheight =▮");
+  await editor.type(" ");
+  await editor.shows(/height = ‹y \+ 100›$/);
   await editor.type("y");
   await expect(editor.suggestList).toContainText("yaw");
   await editor.reads(/height = y$/);

@@ -1,8 +1,7 @@
 """Plays the same traces with the gate on and off."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,14 +18,6 @@ from reticent.settings import Settings
 MODES = {"gated": "auto", "ungated": "off"}
 
 
-@asynccontextmanager
-async def newcomer(settings: Settings, *, labels: bool = False) -> AsyncIterator[Player]:
-    """A programmer with an empty home folder, and so with the gates that ship."""
-    async with ready_model(settings.backend, Home.locate()) as model:
-        with TemporaryDirectory() as folder:
-            yield Player(Home(Path(folder)), settings, model, labels=labels)
-
-
 def compare(traces: Sequence[Trace], settings: Settings) -> dict[str, Totals]:
     # Two runs of a model would only fight over the same cores.
     jobs = len(MODES) if settings.backend.kind == "workspace" else 1
@@ -35,13 +26,17 @@ def compare(traces: Sequence[Trace], settings: Settings) -> dict[str, Totals]:
 
 
 def _run(traces: Sequence[Trace], settings: Settings, name: str) -> Totals:
-    async def play() -> Totals:
+    """As a newcomer, with an empty home folder, and so with the gates that ship."""
+
+    async def play(home: Home) -> Totals:
         gate = replace(settings.gate, mode=MODES[name])
         edits, line = sum(len(trace.changes) for trace in traces), list(MODES).index(name)
-        async with newcomer(replace(settings, gate=gate)) as player:
+        async with ready_model(settings.backend, Home.locate()) as model:
+            player = Player(home, replace(settings, gate=gate), model)
             with tqdm(desc=name, total=edits, position=line, leave=False, disable=None) as bar:
                 for trace in traces:
                     await player.play(trace, bar.update)
             return player.totals
 
-    return asyncio.run(play())
+    with TemporaryDirectory() as folder:
+        return asyncio.run(play(Home(Path(folder))))
