@@ -7,10 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from reticent.cli.doctor import SAMPLE
 from tests.editing import CURSOR, Editor
 
 ROOT = Path(__file__).parents[2]
+# It repeats itself so plainly that the shipped gate shows what comes next.
+SAMPLE = "".join(
+    f"def price_{n}(order):\n    return sum(item.price * item.quantity for item in order.items)\n"
+    for n in range(9)
+).removesuffix("item.quantity for item in order.items)\n")
 
 
 def run(*command):

@@ -67,7 +67,7 @@ class Neovim:
 @pytest.fixture
 def neovim(tmp_path):
     (tmp_path / ".git").mkdir()
-    (tmp_path / "new.py").write_text(f"{LINE}\n")
+    (tmp_path / "new.py").write_text(f"{LINE}\n" * 8)
     editor = Neovim(tmp_path)
     yield editor
     editor.process.terminate()
@@ -89,7 +89,7 @@ def test_gated_suggestions_the_override_and_each_outcome(neovim):
         expected.append((decision, outcome))
         eventually(lambda: verdicts() == expected)
 
-    neovim.press(f"o{START}")
+    neovim.press(f"Go{START}")
     on_a_new_line("show", "accepted", "_i<Tab>")
     neovim.wait_for_line(LINE)
     neovim.press(f"<CR>{START}")
