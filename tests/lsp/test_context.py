@@ -103,6 +103,12 @@ def test_a_sure_or_unscored_model_beats_a_longer_guess(editor_with, model, logpr
     assert len(model.requests) == 1
 
 
+def test_the_start_of_the_models_answer_does_not_displace_it(editor_with, model):
+    longer = REST + " + shipping(order)"
+    model.reply, model.logprob = longer + "\n", -0.5
+    assert editor_with(UNGATED | IMPATIENT).open("new.py", REPEATING).ghost() == longer
+
+
 @pytest.mark.usefixtures("_habit")
 def test_only_a_good_workspace_suggestion_stands_in_for_a_skipped_model(editor_with, model, home):
     activate(SKIPS_ALL, home, "openai:scripted")
@@ -123,8 +129,9 @@ def test_an_unsure_model_is_asked_again_if_there_is_time(editor_with, model, set
     assert row["model_calls"] == len(model.requests) == 1 + (settings is PATIENT)
 
 
-def test_a_short_suggestion_does_not_win_by_being_short(editor_with, model):
-    replies(model, ("x\n", -0.6), ("amount_with_tax(amount, order_country)\n", -0.12))
+@pytest.mark.parametrize(("short", "long"), [(-0.6, -0.12), (-2.5, -0.3)])
+def test_a_short_suggestion_does_not_win_by_being_short(editor_with, model, short, long):
+    replies(model, ("x\n", short), ("amount_with_tax(amount, order_country)\n", long))
     buffer = editor_with(UNGATED | PATIENT).open("new.py", WRITING)
     assert buffer.ghost() == "amount_with_tax(amount, order_country)"
 

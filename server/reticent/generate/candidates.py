@@ -9,9 +9,10 @@ from rapidfuzz.distance import Prefix
 from reticent.gate.keeper import Gatekeeper, Ruling
 from reticent.gate.utility import seconds_saved
 from reticent.generate.draft import Draft
+from reticent.telemetry.record import WORKSPACE
 from reticent.text.suggestion import Suggestion
 
-UNSCORED = 0.75
+UNSCORED = 0.9
 """Assumed without log-probabilities, so that only a sure workspace suggestion displaces it."""
 CERTAIN = 0.98
 """No source is trusted further, or it could silence all others."""
@@ -41,10 +42,16 @@ class Candidate:
     """Of its own source's gate."""
     chance: float
     """That it is right, given the other sources' answers."""
+    gives_way: bool
 
     @property
     def worth(self) -> float:
         return seconds_saved(float(len(self.suggestion.text)), self.chance)
+
+    @property
+    def rank(self) -> tuple[bool, float, float]:
+        """If none is worth reading, the shortest would lose least, so only typing counts."""
+        return not self.gives_way, max(self.worth, 0.0), self.chance * len(self.suggestion.text)
 
     @property
     def is_good(self) -> bool:
@@ -63,11 +70,24 @@ def ranked(
         ruling = gatekeeper.after_generating(
             rulings[entry.source], suggestion, is_whole=entry.draft.is_whole
         )
-        candidates.append(Candidate(entry.draft, suggestion, ruling, _chance(entry, rivals)))
+        chance, gives_way = _chance(entry, rivals), _gives_way(entry, rivals)
+        candidates.append(Candidate(entry.draft, suggestion, ruling, chance, gives_way))
     best: dict[str, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda each: -each.worth):
+    for candidate in sorted(candidates, key=lambda each: each.rank, reverse=True):
         best.setdefault(candidate.suggestion.text, candidate)
     return list(best.values())
+
+
+def _gives_way(entry: Entry, rivals: Sequence[Entry]) -> bool:
+    """The workspace displaces the user's model only if it is likelier, and says something else.
+
+    If the model says the same and more, the shared part can still be accepted a word at a time.
+    """
+    text = entry.suggestion.text
+    return entry.source == WORKSPACE and any(
+        each.confidence > entry.confidence or each.suggestion.text.lstrip().startswith(text)
+        for each in rivals
+    )
 
 
 def _with_agreement(suggestion: Suggestion, rivals: Sequence[Entry]) -> Suggestion:
