@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
+from functools import lru_cache, partial
 
 from reticent.context.exclusions import Exclusions
 from reticent.context.gatherer import Gatherer
@@ -66,6 +67,8 @@ class Assembly:
         self.schedule = Schedule(self.audit.outcomes)
         self._ledger = Ledger([self.audit, self.schedule, *recorders], chance)
         self.outcomes = Outcomes(self._ledger)
+        # Reading a gate takes longer than a keystroke, so other settings leave it loaded.
+        self._gates_under = lru_cache(maxsize=1)(partial(Gates, home))
 
     def engine(
         self,
@@ -74,7 +77,7 @@ class Assembly:
         index: WorkspaceIndex,
         model: Generator | None,
     ) -> Engine:
-        gates = Gates(self.home, settings.gate)
+        gates = self._gates_under(settings.gate)
         gatekeeper = Gatekeeper(gates, self.outcomes.history, self.audit, settings)
         gatherer = Gatherer(index, exclusions, settings)
         drafter = Drafter(WorkspaceGenerator(index), model, gatherer, self.clock)
