@@ -55,3 +55,10 @@ def test_a_private_key_goes_whole():
 )
 def test_ordinary_code_stays(line):
     assert redact(line) == line
+
+
+def test_a_long_file_is_searched_to_its_end():
+    lines = [f"count_{number} = {number}" for number in range(3000)]
+    secret = 'api_key = "a1b2c3d4e5f6g7h8"'
+    text = "\n".join(each for line in lines for each in (line, secret))
+    assert redact(text).split("\n") == [each for line in lines for each in (line, "")]

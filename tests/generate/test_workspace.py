@@ -32,6 +32,13 @@ async def test_it_finishes_a_line_from_another_file_whatever_its_indentation():
     assert suggestion.text == "oding='utf-8') as stream:"
 
 
+async def test_it_finds_a_line_anywhere_in_a_long_file():
+    other = "".join(f"    step_{n} = run(stage_{n}, budget_{n})\n" for n in range(1000))
+    for n in range(3, 1000, 50):
+        above = f"step_{n - 1} = run(stage_{n - 1}, budget_{n - 1})\n"
+        assert (await suggest(f"{above}step_{n} = ▮", other)).text.startswith(f"run(stage_{n}")
+
+
 async def test_it_leaves_the_closer_that_is_there():
     suggestion = await suggest("total = sum(item.pr▮)\n", "total = sum(item.price)\n")
     assert (suggestion.text, suggestion.overtypes) in [("ice", 0), ("ice)", 1)]

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pydivsufsort import divsufsort
 
 from reticent.context.files import SourceFile
+from reticent.context.stretches import stretches
 
 CONTEXT_BYTES = 96
 """Matches longer than this predict no better."""
@@ -43,6 +44,12 @@ class Match(NamedTuple):
 
 def backwards(text: str) -> bytes:
     return _INDENTATION.sub(b"\n", b"\n" + text.encode(errors="replace"))[::-1]
+
+
+def _packed(text: str) -> bytes:
+    """A whole file backwards, and then a zero byte."""
+    parts = [backwards(text[start : stop - 1]) for start, stop in stretches(text)]
+    return b"".join([b"\n", *reversed(parts), b"\0"])
 
 
 def _longest(data: bytes, places: NDArray[np.intp], context: bytes) -> Iterator[tuple[int, int]]:
@@ -104,7 +111,7 @@ class SortedText:
 
     @classmethod
     def of(cls, files: Mapping[str, SourceFile]) -> Self:
-        parts = [backwards(file.text + "\n") + b"\0" for file in files.values()]
+        parts = [_packed(file.text + "\n") for file in files.values()]
         data = b"".join([*parts, _PADDING])
         return cls(
             data=data,

@@ -1,6 +1,9 @@
 """Blanks the lines of ordinary source files that hold a key, token or password."""
 
 import re
+from collections.abc import Iterator
+
+from reticent.context.stretches import stretches
 
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*|\Z)", re.DOTALL)
 
@@ -50,10 +53,15 @@ def redact(text: str) -> str:
     lower = text.lower()
     if len(lower) != len(text):  # "İ" grows, which would shift every offset after it.
         lower = text.translate(_ASCII_LOWER)
-    found = (match for pattern in [*_PATTERNS, _OPAQUE] for match in pattern.finditer(lower))
     kept, done = [], 0
-    for offset in sorted(match.start() for match in found):
+    for offset in sorted(_offsets(lower)):
         if offset >= done:
             kept.append(text[done : text.rfind("\n", 0, offset) + 1])
             done = end if (end := text.find("\n", offset)) >= 0 else len(text)
     return "".join([*kept, text[done:]])
+
+
+def _offsets(lower: str) -> Iterator[int]:
+    for start, stop in stretches(lower):
+        for pattern in [*_PATTERNS, _OPAQUE]:
+            yield from (match.start() for match in pattern.finditer(lower, start, stop))
