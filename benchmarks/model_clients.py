@@ -106,5 +106,4 @@ class ReticentClient:
         return cpu_seconds(psutil.Process(self._editor.process.pid))
 
     async def close(self) -> None:
-        sources = [row["source"] for row in self._editor.stored() if row["model_calls"]]
-        assert sources[-1].startswith("embedded:") and not self._editor.messages
+        assert self._editor.status["source"].startswith("embedded:") and not self._editor.messages
