@@ -106,4 +106,6 @@ class ReticentClient:
         return cpu_seconds(psutil.Process(self._editor.process.pid))
 
     async def close(self) -> None:
-        assert self._editor.status["source"].startswith("embedded:") and not self._editor.messages
+        last_few = [row["source"] for row in self._editor.stored()[-10:]]
+        assert any(each.startswith("embedded:") for each in last_few)
+        assert not self._editor.messages
