@@ -6,7 +6,7 @@ import { ROOT } from "../scripts/checkout";
 import { type Editor, GHOST } from "../tests/editor/editor";
 import { expect, test } from "../tests/editor/fixtures";
 
-const ROUNDS = 6;
+const ROUNDS = 4;
 const KEYSTROKES = 15;
 const RELOADS = 5;
 const THINKING_MS = 300;
@@ -50,6 +50,7 @@ async function timeKeystroke(editor: Editor): Promise<number[]> {
 
 test("keystroke to ghost text", async ({ editor, installation }) => {
   cpSync(join(ROOT, "server"), join(installation.workspace, "server"), { recursive: true });
+  installation.write(".gitignore", "ours*\n");
   await editor.configure({ "reticent.gate.mode": "off", "reticent.exclude": ["contested*"] });
   const starts = installation
     .filesIn(installation.workspace)
@@ -72,6 +73,7 @@ test("keystroke to ghost text", async ({ editor, installation }) => {
       }
     }
   }
+  expect(times["ours*.py"].length).toBeGreaterThan(KEYSTROKES);
   console.log(`A provider that does no work: ${quantiles(times["contested*.py"])}`);
   console.log(`Reticent, workspace generator: ${quantiles(times["ours*.py"])}`);
 });
