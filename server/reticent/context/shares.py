@@ -1,6 +1,7 @@
 """Which providers go into which try, and with how many tokens.
 
-`benchmarks.context_paper` measures their worth, on repositories that no reported figure uses.
+`benchmarks.context_paper` measures their worth. The order was set on other repositories than the
+reported ones.
 """
 
 from reticent.context.packer import Share
